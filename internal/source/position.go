@@ -1,0 +1,70 @@
+package source
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Position is a place in a file. Both start at 1; Column counts characters.
+type Position struct{ Line, Column int }
+
+// cursor remembers the last answer, so that many places on one huge line cost one pass.
+type cursor struct {
+	offset int
+	at     Position
+}
+
+// Position locates an offset of Text. LF, CRLF and a bare CR each end a line.
+func (f *File) Position(offset int) Position {
+	offset = min(max(offset, 0), len(f.Text))
+	if f.lineStarts == nil {
+		f.lineStarts = []int{0}
+		for start := 0; start < len(f.Text); {
+			end, next := LineEnd(f.Text, start)
+			if next > end {
+				f.lineStarts = append(f.lineStarts, next)
+			}
+			start = next
+		}
+	}
+	line := sort.SearchInts(f.lineStarts, offset+1)
+	if f.last.at.Line != line || f.last.offset > offset {
+		f.last = cursor{f.lineStarts[line-1], Position{line, 1}}
+	}
+	f.last.at.Column += utf8.RuneCountInString(f.Text[f.last.offset:offset])
+	f.last.offset = offset
+	return f.last.at
+}
+
+// Offset is the inverse of Position. A place past the end of its line is that line's end.
+func (f *File) Offset(at Position) int {
+	start := 0
+	for line := 1; line < at.Line && start < len(f.Text); line++ {
+		_, start = LineEnd(f.Text, start)
+	}
+	end, _ := LineEnd(f.Text, start)
+	for column := 1; column < at.Column && start < end; column++ {
+		_, size := utf8.DecodeRuneInString(f.Text[start:])
+		start += size
+	}
+	return start
+}
+
+// LineEnd returns where the line that holds offset ends, and where the next one starts.
+func LineEnd(text string, offset int) (end, next int) {
+	for end = offset; end < len(text); end++ {
+		if c := text[end]; c == '\n' || c == '\r' {
+			if c == '\r' && end+1 < len(text) && text[end+1] == '\n' {
+				return end, end + 2
+			}
+			return end, end + 1
+		}
+	}
+	return len(text), len(text)
+}
+
+// LineStart returns where the line that holds offset starts.
+func LineStart(text string, offset int) int {
+	return strings.LastIndexAny(text[:offset], "\r\n") + 1
+}

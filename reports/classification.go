@@ -1,0 +1,4 @@
+package reports
+
+// Classification holds the deterministic verdicts on an item.
+type Classification struct{}

@@ -1,0 +1,191 @@
+// Package reports defines sweepd's versioned output types, stores them, and
+// writes them in each output format.
+package reports
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// SchemaVersion is the format of the reports and plans that this release writes.
+const SchemaVersion = 1
+
+// Report is the result of one sweep.
+type Report struct {
+	SchemaVersion int       `json:"schema_version"`
+	StartedAt     time.Time `json:"started_at"`
+	Cause         Cause     `json:"cause"`
+	Roots         []string  `json:"roots"`
+	// Complete is false when some file could not be fully checked.
+	Complete   bool      `json:"complete"`
+	Summary    Summary   `json:"summary"`
+	Items      []Item    `json:"items"`
+	Findings   []Finding `json:"findings"`
+	Suppressed []Finding `json:"suppressed"`
+	Skipped    []Skipped `json:"skipped"`
+}
+
+// Cause is what started a sweep.
+type Cause string
+
+// The causes of a sweep.
+const (
+	CauseManual   Cause = "manual"
+	CauseStart    Cause = "start"
+	CauseSchedule Cause = "schedule"
+	CauseChange   Cause = "change"
+	CauseDeadline Cause = "deadline"
+	CauseSignal   Cause = "signal"
+)
+
+// Summary counts what a report holds.
+type Summary struct {
+	Items      int `json:"items"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Infos      int `json:"infos"`
+	Suppressed int `json:"suppressed"`
+}
+
+// Item is a job, goal, queue item or skill.
+type Item struct {
+	ID      string `json:"id"`
+	Name    string `json:"name,omitempty"`
+	Kind    string `json:"kind"`
+	Format  string `json:"format"`
+	Path    string `json:"path"`
+	Enabled bool   `json:"enabled"`
+	// State is a queue item's: pending, active, failed, blocked, backlog or done.
+	State    string      `json:"state,omitempty"`
+	Schedule string      `json:"schedule,omitempty"`
+	Health   Health      `json:"health"`
+	NextRuns []time.Time `json:"next_runs"`
+	// Timeline has a character for each of the 168 hours from the one in which
+	// the sweep started: '1' if the job fires in it, else '0'.
+	Timeline       string         `json:"timeline,omitempty"`
+	Classification Classification `json:"classification"`
+}
+
+// Health answers, for one item, whether it will start, finish alone and stay within bounds.
+type Health string
+
+// The states of health, worst first.
+const (
+	WontStart Health = "wont-start"
+	Failing   Health = "failing"
+	Stuck     Health = "stuck"
+	WillStall Health = "will-stall"
+	Risky     Health = "risky"
+	Unknown   Health = "unknown"
+	Attention Health = "needs-attention"
+	Healthy   Health = "ok"
+	Disabled  Health = "disabled"
+)
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Info    Severity = "info"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Rank orders severities: higher is worse, and 0 is none of them.
+func (s Severity) Rank() int {
+	switch s {
+	case Error:
+		return 3
+	case Warning:
+		return 2
+	case Info:
+		return 1
+	}
+	return 0
+}
+
+// Finding is one thing that a person should know.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Item     string   `json:"item"`
+	// Items names every item involved, when there is more than one.
+	Items   []string `json:"items,omitempty"`
+	Path    string   `json:"path"`
+	Line    int      `json:"line"`
+	Column  int      `json:"column"`
+	Match   string   `json:"match"`
+	Excerpt *Excerpt `json:"excerpt,omitempty"`
+	Message string   `json:"message"`
+	Help    string   `json:"help"`
+	// Via is the chain of files from the job to Path. It is empty for an item's own file.
+	Via         []string `json:"via"`
+	Fingerprint string   `json:"fingerprint"`
+	// Source is "model" for a finding that a model added.
+	Source string `json:"source,omitempty"`
+	// Reason says why a finding is suppressed; Note is a waiver's own reason.
+	Reason string `json:"reason,omitempty"`
+	Note   string `json:"note,omitempty"`
+
+	// Involved holds the index in Report.Items of each item involved. IDs alone can repeat.
+	Involved []int `json:"item_indexes,omitempty"`
+}
+
+// Excerpt is the source line of a finding, cut around the match.
+type Excerpt struct {
+	Before string `json:"before"`
+	Marked string `json:"marked"`
+	After  string `json:"after"`
+}
+
+// Skipped is something that was not checked.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Rule documents one rule.
+type Rule struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Severity describes, in words, which severity the rule gives when.
+	Severity string   `json:"severity"`
+	Why      string   `json:"why"`
+	Help     string   `json:"help"`
+	Matches  []string `json:"matches,omitempty"`
+	Ignores  []string `json:"ignores,omitempty"`
+}
+
+// Recount fills in the summary.
+func (r *Report) Recount() {
+	counts := map[Severity]int{}
+	for i := range r.Findings {
+		counts[r.Findings[i].Severity]++
+	}
+	r.Summary = Summary{len(r.Items), counts[Error], counts[Warning], counts[Info], len(r.Suppressed)}
+}
+
+// Digest is equal for two sweeps with the same result. It leaves out what
+// merely follows the clock: the time, next runs, and the ages in messages.
+func Digest(report *Report, plan *Plan) string {
+	hash := sha256.New()
+	encoder := json.NewEncoder(hash)
+	fmt.Fprintln(hash, report.Roots, report.Complete, report.Skipped)
+	for _, item := range report.Items {
+		item.NextRuns, item.Timeline = nil, ""
+		_ = encoder.Encode(&item) // a hash accepts every write
+	}
+	for _, list := range [][]Finding{report.Findings, report.Suppressed} {
+		for _, finding := range list {
+			finding.Message = ""
+			_ = encoder.Encode(&finding)
+		}
+	}
+	for _, action := range plan.Actions {
+		fmt.Fprintln(hash, action.ID, action.Status, action.SHA256, action.Diff)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
