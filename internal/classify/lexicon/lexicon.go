@@ -18,11 +18,14 @@ import (
 
 const maxGap = 4
 
-// Group gives one meaning to a comma-separated list of patterns.
+// Group is a list of patterns with one meaning.
 type Group[T any] struct {
-	Meaning  T
-	Patterns string
+	meaning  T
+	patterns string
 }
+
+// Means gives one meaning to a comma-separated list of patterns.
+func Means[T any](meaning T, patterns string) Group[T] { return Group[T]{meaning, patterns} }
 
 // Lexicon is a compiled set of patterns. It is safe for concurrent use.
 type Lexicon[T any] struct {
@@ -54,7 +57,7 @@ type word struct {
 }
 
 // Compile builds a lexicon. It takes a millisecond or so, so call it lazily.
-func Compile[T any](groups []Group[T]) *Lexicon[T] {
+func Compile[T any](groups ...Group[T]) *Lexicon[T] {
 	l := &Lexicon[T]{words: make([]word, 1, 1024)}
 	index := make(map[uint64]int32, 1024)
 	entry := func(spelling string) *word {
@@ -66,8 +69,8 @@ func Compile[T any](groups []Group[T]) *Lexicon[T] {
 		return &l.words[index[key]]
 	}
 	for _, group := range groups {
-		for pattern := range strings.SplitSeq(group.Patterns, ",") {
-			l.add(pattern, group.Meaning, entry)
+		for pattern := range strings.SplitSeq(group.patterns, ",") {
+			l.add(pattern, group.meaning, entry)
 		}
 	}
 	for joiner := range strings.FieldsSeq("and then please just also simply") {

@@ -125,3 +125,13 @@ func boundary(text string, i int) (clause, sentence bool) {
 	}
 	return false, false
 }
+
+// CountWords counts the words of text as Scan sees them.
+func CountWords(text string) (count int) {
+	for i := range len(text) {
+		if codes[text[i]] != 0 && (i == 0 || codes[text[i-1]] == 0) {
+			count++
+		}
+	}
+	return count
+}

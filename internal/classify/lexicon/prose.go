@@ -1,0 +1,187 @@
+package lexicon
+
+import (
+	"iter"
+	"strings"
+)
+
+// The words that Prose puts in place of code, for patterns to use.
+const (
+	NameWord = "xname"
+	PathWord = "xfile"
+)
+
+// Line is a line of markdown, trimmed.
+type Line struct {
+	Text string
+	// Indent counts the blanks before Text; Start is Text's offset in the document.
+	Indent, Start int
+	// Fenced is true inside a code fence, and Fence on the lines that open and close it.
+	Fenced, Fence bool
+}
+
+// Lines yields the lines of a markdown document that are not blank.
+func Lines(text string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		var fence string
+		for start, end := 0, 0; start < len(text); start = end + 1 {
+			end = len(text)
+			if length := strings.IndexByte(text[start:], '\n'); length >= 0 {
+				end = start + length
+			}
+			from, to := start, end
+			for from < to && text[from] <= ' ' {
+				from++
+			}
+			for from < to && text[to-1] <= ' ' {
+				to--
+			}
+			if from == to {
+				continue
+			}
+			line := Line{Text: text[from:to], Indent: from - start, Start: from, Fenced: fence != ""}
+			if mark := text[from]; mark == '`' || mark == '~' {
+				rest := strings.TrimLeft(line.Text, line.Text[:1])
+				run := line.Text[:len(line.Text)-len(rest)]
+				if fence == "" && len(run) >= 3 && strings.IndexByte(rest, '`') < 0 {
+					fence, line.Fenced, line.Fence = run, true, true
+				} else if fence != "" && rest == "" && strings.HasPrefix(run, fence) {
+					fence, line.Fence = "", true
+				}
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// Prose returns up to about limit bytes of text's sentences. Code fences are
+// left out, and code spans, identifiers and paths become NameWord or PathWord,
+// so that a file called race.go says nothing about races.
+func Prose(text string, limit int) string {
+	var prose strings.Builder
+	prose.Grow(min(len(text), limit) + 16)
+	for line := range Lines(text) {
+		if line.Fenced {
+			continue
+		}
+		for rest := line.Text; rest != "" && prose.Len() < limit; {
+			var token string
+			token, rest = nextToken(rest)
+			prose.WriteString(token)
+		}
+		prose.WriteByte('\n')
+		if prose.Len() >= limit {
+			break
+		}
+	}
+	return prose.String()
+}
+
+func nextToken(text string) (token, rest string) {
+	if text[0] == '`' {
+		if code, after, closed := strings.Cut(text[1:], "`"); closed && code != "" {
+			return standIn(code, NameWord), after
+		}
+	}
+	end := strings.IndexAny(text, " `")
+	if end < 0 {
+		end = len(text)
+	}
+	if end == 0 {
+		return text[:1], text[1:]
+	}
+	start := len(text[:end]) - len(strings.TrimLeft(text[:end], `("'*[`))
+	if start > 0 {
+		return text[:start], text[start:]
+	}
+	end = max(1, len(strings.TrimRight(text[:end], `.,;:!?)"'*]`)))
+	return standIn(text[:end], text[:end]), text[end:]
+}
+
+// standIn returns the word that stands for token if that is code, and otherwise plain.
+func standIn(token, plain string) string {
+	switch {
+	case isDigit(token[0]) && !strings.Contains(token, " "):
+		return token
+	case IsPath(token):
+		return PathWord
+	case IsIdentifier(token):
+		return NameWord
+	}
+	return plain
+}
+
+// IsPath reports whether token looks like a file, a folder or a URL.
+func IsPath(token string) bool {
+	if len(token) < 3 || !strings.ContainsAny(token, "./") && !strings.HasSuffix(token, "file") || strings.Contains(token, " ") {
+		return false
+	}
+	if token == "Makefile" || token == "Dockerfile" || token == "Gemfile" || token == "Justfile" {
+		return true
+	}
+	name, _, _ := strings.Cut(token, ":")
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && isExtension(name[dot+1:]) {
+		return name != "Node.js" && name != "Next.js" && name != "Vue.js"
+	}
+	first, _, nested := strings.Cut(token, "/")
+	switch first {
+	case "", ".", "..", "~", "cmd", "internal", "src", "pkg", "lib", "docs", "app", "tests", "scripts", "http:", "https:":
+		return nested
+	}
+	return nested && (strings.HasSuffix(token, "/") || token[0] == '.')
+}
+
+func isExtension(suffix string) bool {
+	switch suffix {
+	case "go", "mod", "py", "ts", "tsx", "js", "jsx", "mjs", "rs", "java", "kt", "swift", "c", "h", "cc", "cpp", "hpp", "cs",
+		"rb", "php", "ex", "exs", "scala", "dart", "lua", "zig", "vue", "svelte", "sh", "sql", "proto", "tf", "md", "rst", "txt",
+		"json", "jsonl", "yaml", "yml", "toml", "ini", "conf", "cfg", "env", "xml", "html", "css", "scss", "csv", "xlsx", "pdf",
+		"log", "gradle", "properties", "gitignore":
+		return true
+	}
+	return false
+}
+
+// IsIdentifier reports whether token is spelt as only code is: snake_case, camelCase, call() or --flag.
+func IsIdentifier(token string) bool {
+	if len(token) < 3 {
+		return false
+	}
+	if strings.HasPrefix(token, "--") && isLower(token[2]) {
+		return true
+	}
+	for i := 1; i < len(token); i++ {
+		previous, b := token[i-1], token[i]
+		if b == '(' && i == len(token)-1 || b == '(' && token[i+1] == ')' || b == '_' && i < len(token)-1 ||
+			isLower(previous) && 'A' <= b && b <= 'Z' && !isBrand(token) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBrand(token string) bool {
+	switch token {
+	case "GitHub", "GitLab", "LinkedIn", "YouTube", "WhatsApp", "JavaScript", "TypeScript", "PostgreSQL", "MySQL",
+		"GraphQL", "WebSocket", "iPhone", "iOS", "macOS", "gRPC", "PagerDuty", "OpenAPI":
+		return true
+	}
+	return false
+}
+
+func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// Quote renders a matched piece of Prose for a message. The result shares no memory with it.
+func Quote(match string) string {
+	words := strings.Fields(strings.ToLower(match))
+	for i, word := range words {
+		if strings.Contains(word, NameWord) || strings.Contains(word, PathWord) {
+			words[i] = "…"
+		}
+	}
+	return strings.Clone(strings.Join(words, " "))
+}

@@ -1,0 +1,167 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sweepd/sweepd/config"
+)
+
+type ollamaMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+type ollamaChat struct {
+	Model    string          `json:"model"`
+	Messages []ollamaMessage `json:"messages"`
+	Stream   bool            `json:"stream"`
+	Format   schema          `json:"format"`
+	Options  struct {
+		Temperature float64 `json:"temperature"`
+	} `json:"options"`
+}
+
+func askOllama(ctx context.Context, cfg config.Model, req request) (string, error) {
+	body, err := json.Marshal(ollamaChat{
+		Model: cfg.Name, Format: req.schema, Messages: []ollamaMessage{{"system", req.system}, {"user", req.user}},
+	})
+	if err != nil {
+		return "", err
+	}
+	var reply struct {
+		Message    ollamaMessage `json:"message"`
+		Done       bool          `json:"done"`
+		DoneReason string        `json:"done_reason"`
+	}
+	switch err := callOllama(ctx, cfg, http.MethodPost, "/api/chat", body, &reply); {
+	case err != nil:
+		return "", err
+	case reply.DoneReason == "length":
+		return "", errTruncated
+	case !reply.Done || reply.DoneReason != "stop":
+		return "", unfinished(reply.DoneReason)
+	}
+	return reply.Message.Content, nil
+}
+
+type installedModel struct {
+	Name         string   `json:"name"`
+	Size         int64    `json:"size"`
+	Capabilities []string `json:"capabilities"`
+	RemoteModel  string   `json:"remote_model"`
+	Details      struct {
+		Family string `json:"family"`
+	} `json:"details"`
+}
+
+func (m installedModel) chatsLocally() bool {
+	if m.RemoteModel != "" || strings.HasSuffix(m.Name, ":cloud") || strings.HasSuffix(m.Name, "-cloud") {
+		return false
+	}
+	if len(m.Capabilities) > 0 {
+		return slices.Contains(m.Capabilities, "completion")
+	}
+	// Older servers list no capabilities.
+	return !strings.Contains(m.Name, "embed") && !strings.Contains(m.Details.Family, "bert")
+}
+
+// OllamaModels lists the installed models that can chat, smallest first. It
+// asks the configured server if that is an Ollama, else the one at OLLAMA_HOST.
+func OllamaModels(ctx context.Context, cfg config.Model) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(cfg.Timeout, config.Default().Model.Timeout).Duration)
+	defer cancel()
+	if cfg.Provider != "ollama" {
+		cfg = config.Model{}
+	}
+	var tags struct {
+		Models []installedModel `json:"models"`
+	}
+	if err := callOllama(ctx, cfg, http.MethodGet, "/api/tags", nil, &tags); err != nil {
+		return nil, fmt.Errorf("list Ollama's models: %w", err)
+	}
+	slices.SortFunc(tags.Models, func(a, b installedModel) int {
+		return cmp.Or(cmp.Compare(a.Size, b.Size), cmp.Compare(a.Name, b.Name))
+	})
+	var names []string
+	for _, model := range tags.Models {
+		if model.chatsLocally() {
+			names = append(names, model.Name)
+		}
+	}
+	return names, nil
+}
+
+// ollamaAddress reads OLLAMA_HOST as Ollama does: scheme and port may be left out.
+func ollamaAddress(configured string) string {
+	address := cmp.Or(configured, strings.TrimSpace(os.Getenv("OLLAMA_HOST")), "127.0.0.1")
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+		if parsed, err := url.Parse(address); err == nil && parsed.Port() == "" {
+			parsed.Host = net.JoinHostPort(parsed.Hostname(), "11434")
+			address = parsed.String()
+		}
+	}
+	return strings.TrimRight(address, "/")
+}
+
+// callOllama tries a busy or failing server three times, as the SDKs do.
+func callOllama(ctx context.Context, cfg config.Model, method, path string, body []byte, reply any) error {
+	auth, err := findCredential(cfg, "")
+	if err != nil {
+		return err
+	}
+	for attempt := 0; ; attempt++ {
+		req, err := http.NewRequestWithContext(ctx, method, ollamaAddress(cfg.BaseURL)+path, bytes.NewReader(body))
+		if err != nil {
+			return transportError(err)
+		}
+		response, raw, err := exchange(req, auth)
+		switch {
+		case err != nil:
+			return transportError(err)
+		case response.StatusCode == http.StatusOK:
+			if err := json.Unmarshal(raw, reply); err != nil {
+				return transportError(err)
+			}
+			return nil
+		case attempt == 2 || response.StatusCode != http.StatusTooManyRequests && response.StatusCode < 500:
+			return auth.statusError(response.StatusCode, string(raw))
+		}
+		pause := 500 * time.Millisecond << attempt
+		if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+			pause = time.Duration(seconds) * time.Second
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
+
+func exchange(req *http.Request, auth credential) (*http.Response, []byte, error) {
+	req.Header.Set("Content-Type", "application/json")
+	if auth.key != "" {
+		req.Header.Set("Authorization", "Bearer "+auth.key)
+	}
+	response, err := httpClient.Do(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	raw, err := io.ReadAll(response.Body)
+	return response, raw, err
+}
