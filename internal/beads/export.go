@@ -55,3 +55,12 @@ func decodeExport(text string) (records []exported, err error) {
 	}
 	return records, nil
 }
+
+// ParseOne reads a single bead in JSON, bare or in the array of `bd show --json`.
+func ParseOne(text string) (bead *Bead, ok bool) {
+	found := make([]Bead, 1)
+	if json.Unmarshal([]byte(text), &found[0]) != nil && json.Unmarshal([]byte(text), &found) != nil || len(found) != 1 {
+		return nil, false
+	}
+	return &found[0], found[0].ID != "" || found[0].Title != "" || found[0].Description != "" || found[0].Labels != nil
+}

@@ -4,19 +4,38 @@ package classify
 
 import (
 	"io/fs"
+	"strings"
 
 	"github.com/sweepd/sweepd/internal/classify/autonomy"
+	"github.com/sweepd/sweepd/internal/classify/capability"
+	"github.com/sweepd/sweepd/internal/classify/capture"
+	"github.com/sweepd/sweepd/internal/classify/skill"
 	"github.com/sweepd/sweepd/reports"
 )
 
 // Work classifies a job or, if queued, a queue item.
 func Work(title, body string, labels []string, queued bool) reports.Classification {
-	return reports.Classification{Autonomy: autonomyOf(body, labels)}
+	result := reports.Classification{Autonomy: autonomyOf(body, labels), Capability: capabilityOf(title, body, labels)}
+	if queued {
+		result.Tier = tierOf(title, body)
+	}
+	return result
 }
 
 // Skill profiles the skill in dir, whose main file skillFile holds text.
 func Skill(dir fs.FS, skillFile, text string) reports.Classification {
-	return reports.Classification{}
+	c := skill.Analyse(skill.Read(dir, skillFile, text), "").Classification()
+	profile := &reports.Profile{
+		FormatVersion: c.FormatVersion, Archetype: string(c.Archetype), Shape: string(c.Shape), ShapePhaseCount: c.PhaseCount,
+		ToolInvolvement: c.ToolInvolvement, ToolVariant: string(c.ToolVariant), SourceRuntime: c.Runtime, Modality: string(c.Modality),
+	}
+	for _, modality := range c.SecondaryModalities {
+		profile.SecondaryModalities = append(profile.SecondaryModalities, string(modality))
+	}
+	if c.Halt != nil {
+		profile.Halt = *c.Halt
+	}
+	return reports.Classification{Profile: profile}
 }
 
 func autonomyOf(body string, labels []string) *reports.Autonomy {
@@ -26,4 +45,32 @@ func autonomyOf(body string, labels []string) *reports.Autonomy {
 		result.Classification, result.Source = new(string(verdict.Class)), new(string(verdict.Source))
 	}
 	return result
+}
+
+// capabilityOf takes a label at its word, as a worker would.
+func capabilityOf(title, body string, labels []string) *reports.Capability {
+	verdict := capability.Assess(capability.Task{Title: title, Description: body}, false)
+	level, labelled := capability.Labelled(labels)
+	if labelled {
+		verdict.Difficulty, verdict.Source, verdict.Reason = level, capability.FromLabel, "labelled "+level.Label()
+	}
+	result := &reports.Capability{
+		Gate:       reports.Gate{Passed: verdict.Passed(), Missing: verdict.Missing},
+		Difficulty: string(verdict.Difficulty), Source: verdict.Source, Reason: verdict.Reason,
+	}
+	if labelled || verdict.Passed() {
+		result.Level = &result.Difficulty
+	}
+	return result
+}
+
+func tierOf(title, body string) *reports.Tier {
+	if !strings.HasPrefix(body, strings.TrimSuffix(title, "…")) {
+		body = title + ".\n" + body
+	}
+	answer := capture.Score(body)
+	return &reports.Tier{
+		Tier: string(answer.Tier), Intent: string(answer.Intent), Confidence: answer.Confidence,
+		RequiresDecision: answer.RequiresDecision, Workflow: answer.Tier.Workflow(),
+	}
 }

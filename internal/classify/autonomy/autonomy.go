@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/secret"
 )
 
 // Class is AFK or HITL.
@@ -53,7 +55,7 @@ func Classify(description string, labels []string) Verdict {
 	}
 	for _, group := range phraseGroups() {
 		if at, ok := group.find(folded); ok {
-			evidence := at.copyFrom(description)
+			evidence := secret.Redact(at.copyFrom(description))
 			return Verdict{group.class, FromPhrase, fmt.Sprintf("%s: %q", group.meaning, evidence), evidence}
 		}
 	}

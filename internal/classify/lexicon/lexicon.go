@@ -9,6 +9,8 @@
 //	#            a word that starts with a digit
 //	_            up to four words of any kind
 //	^run         "run" where a clause opens, as an order does
+//
+// A line may break after a comma or a bar.
 package lexicon
 
 import (
@@ -69,7 +71,8 @@ func Compile[T any](groups ...Group[T]) *Lexicon[T] {
 		return &l.words[index[key]]
 	}
 	for _, group := range groups {
-		for pattern := range strings.SplitSeq(group.patterns, ",") {
+		unwrapped := strings.ReplaceAll(strings.ReplaceAll(group.patterns, "\t", ""), "|\n", "|")
+		for pattern := range strings.SplitSeq(unwrapped, ",") {
 			l.add(pattern, group.meaning, entry)
 		}
 	}
@@ -142,3 +145,6 @@ func spellings(choice string) []string {
 	}
 	return []string{base, base + "s", base + "ed", base + "ing"}
 }
+
+// Patterns is the number of patterns, which is more than any Hit's Pattern.
+func (l *Lexicon[T]) Patterns() int { return len(l.meanings) }

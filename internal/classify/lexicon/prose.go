@@ -3,6 +3,9 @@ package lexicon
 import (
 	"iter"
 	"strings"
+	"unicode"
+
+	"github.com/sweepd/sweepd/internal/secret"
 )
 
 // The words that Prose puts in place of code, for patterns to use.
@@ -175,11 +178,13 @@ func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-// Quote renders a matched piece of Prose for a message. The result shares no memory with it.
+// Quote renders a matched piece of Prose for a message: one line, with no credential,
+// sharing no memory with the text.
 func Quote(match string) string {
-	words := strings.Fields(strings.ToLower(match))
+	const longestWord = 24
+	words := strings.FieldsFunc(strings.ToLower(secret.Redact(match)), func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
 	for i, word := range words {
-		if strings.Contains(word, NameWord) || strings.Contains(word, PathWord) {
+		if strings.Contains(word, NameWord) || strings.Contains(word, PathWord) || len(word) > longestWord {
 			words[i] = "…"
 		}
 	}

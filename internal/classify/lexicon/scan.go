@@ -49,7 +49,7 @@ type partial struct {
 
 // Scan calls visit for each match, in the order in which the matches end.
 func (l *Lexicon[T]) Scan(text string, visit func(Hit[T])) {
-	var store [2][32]partial
+	var store [2][12]partial
 	open, spare := store[0][:0], store[1][:0]
 	opensClause := true
 	for i := 0; i < len(text); {

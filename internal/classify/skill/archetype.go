@@ -1,0 +1,62 @@
+package skill
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+type candidate struct {
+	archetype Archetype
+	topic     topic
+	// structure describes the evidence that the layout gives, for when no word does.
+	structure string
+	score     float64
+}
+
+func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
+	candidates := []candidate{
+		{Knowledge, knowledge, "guidance with no procedure or product", d.knowledgePrior(tools, phases)},
+		{Analysis, analysis, "phases that end in findings", when(phases >= fewestPhases, 1.5) + when(tools == ToolInput, 1)},
+		{Generation, generation, "phases that end in an artifact", when(phases >= fewestPhases, 1.5)},
+		{Diagnosis, diagnosis, "", 0},
+		{Integration, integration, "commands for one tool, with little to decide", d.integrationPrior(tools, phases)},
+		{Orchestration, orchestration, "it coordinates several tools or agents", d.orchestrationPrior(tools, phases)},
+	}
+	// A long body mentions everything, so its cues count for less.
+	factors := [zoneCount]float64{2.5, 0.8, 0.6, 0.6 / max(1, float64(d.scanned)/shortSkill)}
+	for i := range candidates {
+		candidates[i].score += d.weigh(candidates[i].topic, factors)
+	}
+	// D1 with P0 halts, which a guess must not cause: only a skill that disowns tools can be both.
+	if tools == NoTools && !d.forswearsTools() {
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.archetype == Integration })
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	best, next := candidates[0], candidates[1]
+	confidence := min(0.95, 0.4+0.9*(best.score-next.score)/(best.score+2))
+	return axis[Archetype]{best.archetype, math.Round(100*confidence) / 100, cmp.Or(d.cite(best.topic), best.structure)}
+}
+
+func (d *document) knowledgePrior(tools Variant, phases int) float64 {
+	return when(tools == NoTools, 1) + when(phases < fewestPhases, 1) + when(d.isAboutBuilding(), 3) +
+		when(d.calls.sourceFences >= 3 && phases < fewestPhases, 3) + when(d.calls.sourceFences >= 8 && tools == NoTools, 2)
+}
+
+func (d *document) integrationPrior(tools Variant, phases int) float64 {
+	calls := tools == FixedCalls || tools == DirectedCalls
+	return when(calls, 1) + when(calls && phases < fewestPhases, 2) + when(tools == FixedCalls && phases < fewestPhases && d.bytes < shortSkill, 1.5)
+}
+
+func (d *document) orchestrationPrior(tools Variant, phases int) float64 {
+	acts := d.calls.others >= 4 && d.calls.others > d.calls.reads
+	return when(acts && phases >= fewestPhases && tools != NoTools, 3) + when(d.inCode("handoffs=[", "GroupChat", "managed_agents", "manager_agent") > 0, 8) +
+		when(d.inCode("Agent(") > 1, 2)
+}
+
+func when(condition bool, points float64) float64 {
+	if condition {
+		return points
+	}
+	return 0
+}

@@ -1,0 +1,180 @@
+package skill
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/classify/lexicon"
+)
+
+// zone is where in a skill a cue stands. The nearer the top, the more it says about the whole.
+type zone int
+
+const (
+	inSummary zone = iota // the name and the description's first sentence
+	inDescription
+	inHeading
+	inBody
+	zoneCount
+)
+
+// proseBudget bounds the body text searched for cues. Headings and commands are read to the end.
+const proseBudget = 12 << 10
+
+// tally is the weight of one kind of cue in each zone, and the first words that showed it.
+type tally struct {
+	weight [zoneCount]float64
+	quotes []string
+}
+
+// document is what one pass over a skill's instructions found.
+type document struct {
+	front   frontMatter
+	tallies [topicCount]tally
+	outline outline
+	calls   calls
+	// code is the Python, JSON and YAML that defines an agent.
+	code  []file
+	bytes int
+
+	// counted holds how often each pattern has matched in each zone.
+	counted [][zoneCount]uint8
+	scanned int
+}
+
+func read(source *Source) *document {
+	d := &document{counted: make([][zoneCount]uint8, cues().Patterns())}
+	pages := source.instructions()
+	if !slices.ContainsFunc(pages, file.isSkillFile) {
+		d.code = source.definitions()
+	}
+	for _, page := range pages {
+		front, body := splitFrontMatter(page.text)
+		d.readFrontMatter(front)
+		d.readBody(body)
+	}
+	// An agent defined in code has its instructions in strings.
+	for _, f := range d.code {
+		for i, piece := range strings.Split(f.text[:min(len(f.text), proseBudget)], `"`) {
+			if i%2 == 1 && strings.Count(piece, " ") > 1 {
+				d.scan(piece, inDescription)
+			}
+		}
+	}
+	return d
+}
+
+func (d *document) readFrontMatter(front frontMatter) {
+	if d.front == "" {
+		d.front = front
+	}
+	name, _ := front.value("name")
+	description, _ := front.value("description")
+	summary, rest, _ := strings.Cut(description, ". ")
+	d.scan(name, inSummary)
+	d.scan(summary, inSummary)
+	d.scan(rest, inDescription)
+}
+
+func (d *document) readBody(body string) {
+	d.bytes += len(body)
+	var previous string
+	proseStart, inFence := 0, false
+	for line := range lexicon.Lines(body) {
+		level := 0
+		if !line.Fenced {
+			level = headingLevel(line.Text)
+		}
+		if line.Fence || level > 0 {
+			if !inFence {
+				d.scan(body[proseStart:line.Start], inBody)
+			}
+			proseStart = line.Start + len(line.Text)
+		}
+		switch {
+		case line.Fence:
+			if inFence = !inFence; inFence {
+				d.calls.openFence(line.Text, previous, d.outline.place())
+			}
+		case line.Fenced:
+			d.calls.fencedLine(line.Text)
+		case level > 0:
+			title := strings.TrimSpace(line.Text[level:])
+			d.outline.heading(level, title)
+			d.scan(title, inHeading)
+		default:
+			d.outline.line(line)
+			d.calls.proseLine(line.Text, d.outline.place())
+			previous = line.Text
+		}
+	}
+	if !inFence {
+		d.scan(body[proseStart:], inBody)
+	}
+}
+
+func headingLevel(line string) int {
+	level := 0
+	for level < len(line) && line[level] == '#' {
+		level++
+	}
+	if level > 6 || level == len(line) || line[level] != ' ' {
+		return 0
+	}
+	return level
+}
+
+func (d *document) scan(text string, z zone) {
+	// A repeat adds evidence only in the body, and only so far.
+	repeats := uint8(1)
+	if z == inBody {
+		repeats = 3
+		text = text[:min(len(text), proseBudget-d.scanned)]
+		d.scanned += len(text)
+	}
+	if len(text) < len("api") {
+		return
+	}
+	cues().Scan(text, func(hit lexicon.Hit[cue]) {
+		seen := &d.counted[hit.Pattern][z]
+		if *seen == repeats {
+			return
+		}
+		*seen++
+		t := &d.tallies[hit.Meaning.topic]
+		t.weight[z] += hit.Meaning.weight / float64(*seen)
+		if *seen == 1 && len(t.quotes) < 3 {
+			t.quotes = append(t.quotes, text[hit.Start:hit.End])
+		}
+	})
+}
+
+// weigh sums a topic's cues, with a factor for each zone.
+func (d *document) weigh(t topic, factors [zoneCount]float64) (total float64) {
+	for z, weight := range d.tallies[t].weight {
+		total += weight * factors[z]
+	}
+	return total
+}
+
+func (d *document) mentions(t topic) float64 { return d.weigh(t, [zoneCount]float64{1, 1, 1, 1}) }
+
+func (d *document) cite(t topic) string {
+	var quotes []string
+	for _, match := range d.tallies[t].quotes {
+		if quote := `"` + lexicon.Quote(match) + `"`; !slices.Contains(quotes, quote) {
+			quotes = append(quotes, quote)
+		}
+	}
+	return strings.Join(quotes, ", ")
+}
+
+// inCode counts the literals in the code that defines the agent.
+func (d *document) inCode(literals ...string) (count int) {
+	for _, f := range d.code {
+		for _, literal := range literals {
+			count += strings.Count(f.text, literal)
+		}
+	}
+	return count
+}
