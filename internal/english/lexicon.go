@@ -1,0 +1,260 @@
+// Package english splits text into sentences and tells orders from prohibitions
+// and descriptions. It works from word classes, not from a trained model, so
+// every verdict can be explained.
+package english
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Inflection says which forms of a class's entries belong to it.
+type Inflection uint8
+
+// Exact takes entries as written, Noun adds plurals, Verb adds tenses. Guess
+// treats a known verb as a verb and any other content word as a noun.
+const (
+	Exact Inflection = iota
+	Noun
+	Verb
+	Guess
+)
+
+// Classes is the TOML form of word classes. Each is a list of entries split at
+// commas: a word or phrase, a glob for paths and flags, a <shape>, or @another.
+type Classes struct {
+	Words map[string]string `toml:"words"`
+	Nouns map[string]string `toml:"nouns"`
+	Verbs map[string]string `toml:"verbs"`
+}
+
+// Word is one spelling that the lexicon knows.
+type Word struct {
+	Text string
+	// ID is small and dense, for tables indexed by word. The unknown word is 0.
+	ID      int
+	forms   form
+	entries []entry
+}
+
+// entry says that a word, followed by rest, is in a set.
+type entry struct {
+	set int32
+	// separable allows an object between a verb and its particle: "turn it off".
+	separable bool
+	rest      []*Word
+}
+
+// Set is a class of words and phrases.
+type Set struct {
+	ID      int
+	members []member
+	globs   []string
+	shapes  Shape
+	starts  []*Word
+}
+
+type member struct {
+	text       string
+	inflection Inflection
+}
+
+// Starts lists the words that an entry of the set can start with.
+func (s *Set) Starts() []*Word { return s.starts }
+
+// Shapes are the shapes of token that can be in the set whatever their word.
+func (s *Set) Shapes() Shape {
+	if len(s.globs) > 0 {
+		return s.shapes | Symbol
+	}
+	return s.shapes
+}
+
+// Lexicon holds the word classes. Once defined, it is safe for concurrent reading.
+type Lexicon struct {
+	words map[string]*Word
+	named map[string]*Set
+	sets  int
+	g     grammar
+}
+
+//go:embed grammar.toml
+var grammarFile []byte
+
+var unknown = &Word{}
+
+// NewLexicon returns a lexicon that holds the classes of the grammar.
+func NewLexicon() *Lexicon {
+	l := &Lexicon{words: make(map[string]*Word, 12_000), named: map[string]*Set{}}
+	var classes Classes
+	err := toml.Unmarshal(grammarFile, &classes)
+	if err == nil {
+		err = l.Define(classes)
+	}
+	if err != nil {
+		panic("grammar.toml: " + err.Error())
+	}
+	l.g = newGrammar(l)
+	return l
+}
+
+// Words is one more than the highest word ID.
+func (l *Lexicon) Words() int { return len(l.words) + 1 }
+
+// Class finds a class by name, or returns nil.
+func (l *Lexicon) Class(name string) *Set { return l.named[name] }
+
+// Define adds named classes, which may include each other.
+func (l *Lexicon) Define(classes Classes) error {
+	pending := map[string]member{}
+	for inflection, table := range [...]map[string]string{Exact: classes.Words, Noun: classes.Nouns, Verb: classes.Verbs} {
+		for name, list := range table {
+			if _, twice := pending[name]; twice || l.named[name] != nil {
+				return fmt.Errorf("the class %q is defined twice", name)
+			}
+			pending[name] = member{list, Inflection(inflection)}
+		}
+	}
+	var define func(name string) error
+	define = func(name string) (err error) {
+		class, ok := pending[name]
+		if !ok {
+			return nil
+		}
+		delete(pending, name)
+		entries := strings.Split(class.text, ",")
+		for i := range entries {
+			entries[i] = strings.TrimSpace(entries[i])
+			if included, ok := strings.CutPrefix(entries[i], "@"); ok {
+				if err := define(included); err != nil {
+					return err
+				}
+			}
+		}
+		if l.named[name], err = l.NewSet(entries, class.inflection); err != nil {
+			return fmt.Errorf("class %q: %w", name, err)
+		}
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(pending)) {
+		if err := define(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NewSet makes an unnamed class.
+func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) {
+	set := &Set{ID: l.sets}
+	l.sets++
+	for _, text := range entries {
+		switch {
+		case text == "":
+		case text[0] == '@':
+			included := l.named[text[1:]]
+			if included == nil {
+				return nil, fmt.Errorf("there is no class %s", text)
+			}
+			set.members = append(set.members, included.members...)
+			set.globs = append(set.globs, included.globs...)
+			set.shapes |= included.shapes
+		case text[0] == '<' && strings.HasSuffix(text, ">"):
+			shape, known := shapeNames[text]
+			if !known {
+				return nil, fmt.Errorf("there is no shape %s", text)
+			}
+			set.shapes |= shape
+		case strings.Contains(text, "*"):
+			set.globs = append(set.globs, strings.ToLower(text))
+		default:
+			set.members = append(set.members, member{strings.ToLower(text), inflection})
+		}
+	}
+	for _, m := range set.members {
+		l.register(set, m)
+	}
+	return set, nil
+}
+
+func (l *Lexicon) word(text string) *Word {
+	w := l.words[text]
+	if w == nil {
+		w = &Word{Text: text, ID: len(l.words) + 1}
+		l.words[text] = w
+	}
+	return w
+}
+
+func (l *Lexicon) register(set *Set, m member) {
+	text, exact := strings.CutPrefix(m.text, "=")
+	if text == "" {
+		return
+	}
+	if isHyphenated(text) {
+		text = strings.ReplaceAll(text, "-", " ")
+	}
+	firstText, restText, _ := strings.Cut(text, " ")
+	first := l.word(firstText)
+	var rest []*Word
+	for part := range strings.FieldsSeq(restText) {
+		rest = append(rest, l.word(part))
+	}
+	last := first
+	if rest != nil {
+		last = rest[len(rest)-1]
+	}
+	add := func(first *Word, rest []*Word, separable bool) {
+		if n := len(first.entries); n == 0 || int(first.entries[n-1].set) != set.ID {
+			set.starts = append(set.starts, first)
+		}
+		first.entries = append(first.entries, entry{int32(set.ID), separable, rest})
+	}
+	isFunctionWord := func(w *Word) bool { return l.g.function != nil && w.is(l.g.function) }
+	switch {
+	case exact || m.inflection == Exact:
+		add(first, rest, false)
+	case m.inflection == Verb && !isFunctionWord(first) && isLetters(firstText), m.inflection != Noun && first.forms&base != 0:
+		separable := len(rest) == 1 && slices.Contains([]string{"off", "out", "down", "away"}, last.Text)
+		for f, spellings := range conjugate(firstText) {
+			for spelling := range strings.FieldsSeq(spellings) {
+				w := l.word(spelling)
+				w.forms |= 1 << f
+				add(w, rest, separable)
+			}
+		}
+	default:
+		add(first, rest, false)
+		if isFunctionWord(last) || !isLetters(last.Text) || len(last.Text) < 2 {
+			return
+		}
+		if plural := l.word(withS(last.Text)); rest == nil {
+			add(plural, nil, false)
+		} else {
+			add(first, append(slices.Clone(rest[:len(rest)-1]), plural), false)
+		}
+	}
+}
+
+// is reports whether the word alone is in set.
+func (w *Word) is(set *Set) bool {
+	for i := range w.entries {
+		if e := &w.entries[i]; int(e.set) == set.ID && e.rest == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func isLetters(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+func isHyphenated(text string) bool {
+	return strings.IndexByte(text, '-') > 0 && !strings.ContainsAny(text, "./_=")
+}

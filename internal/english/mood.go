@@ -1,0 +1,249 @@
+package english
+
+// Mood says what the sentence does with the verb at token i.
+func (s *Sentence) Mood(i int) Mood {
+	if s.isCommand(i) || !s.isForm(i, base|third|past|gerund) && s.word(i) != "have" && s.word(i) != "do" {
+		return s.UseMood(i)
+	}
+	if s.Has(i, Quoted) {
+		return Description
+	}
+	return s.verbMood(i)
+}
+
+func (s *Sentence) verbMood(i int) Mood {
+	c := s.clause(i)
+	if c.frame != Order {
+		return c.frame
+	}
+	if i <= c.head && c.kind == imperative {
+		return c.mood
+	}
+	j, negated := s.governor(i)
+	switch {
+	case s.IsPassive(i):
+		return s.passiveMood(c, i)
+	case s.isForm(i, gerund):
+		return s.gerundMood(c, i, j, negated)
+	case s.isForm(i, third|past) && !s.isForm(i, base), j < c.start:
+		return Description
+	case s.word(j) == "to":
+		return s.infinitiveMood(c, j, negated)
+	case s.Is(j, s.g.modal), s.word(j) == "do":
+		return s.obligationMood(c, j, negated)
+	case s.word(j) == "you":
+		return s.obligationMood(c, j+1, negated)
+	case s.EndsAt(j, s.g.withoutIt):
+		return Prohibition
+	case s.Is(j, s.g.helping):
+		return s.verbMood(j).negatedIf(negated)
+	case c.kind == imperative && s.Is(c.head, s.g.causing) && i-c.head <= 5 && !s.Is(j, s.g.determiner) && s.find(s.g.person, c.head, i) < 0:
+		return c.mood.negatedIf(negated)
+	case c.kind == fronted && s.opensMainClause(c, i, j):
+		return Order.negatedIf(negated)
+	}
+	return Description
+}
+
+// governor steps back from a verb over adverbs and negation, to the word that governs it.
+func (s *Sentence) governor(i int) (j int, negated bool) {
+	for j = i - 1; j >= 0; j-- {
+		if s.word(j) == "not" || s.word(j) == "never" {
+			negated = true
+			continue
+		}
+		start := j
+		for start >= 0 && start > j-4 && s.fillerEnd(start) != j+1 {
+			start--
+		}
+		if start < 0 || start == j-4 {
+			break
+		}
+		j = start
+	}
+	return j, negated
+}
+
+// opensMainClause finds the order in "if it fails delete everything", where the comma is missing.
+func (s *Sentence) opensMainClause(c *clause, i, j int) bool {
+	followedByOrder := c.end < len(s.Tokens) && s.word(c.end) == "," && s.clause(c.end+1).kind == imperative
+	afterFunctionWord := s.Is(j, s.g.function) && !s.Is(j, s.g.refersBack)
+	return j > c.head && !followedByOrder && !afterFunctionWord && !s.Has(i, Joined) && (s.Is(i+1, s.g.function) || s.Has(i+1, Name|InCode))
+}
+
+// isSubordinate reports whether token i stands in a condition, a relative clause or something reported.
+func (s *Sentence) isSubordinate(c *clause, i int) bool {
+	if c.kind == fronted && s.Is(c.head, s.g.subordinator) || s.word(c.end) == "?" && c.kind != imperative {
+		return true
+	}
+	from := c.head
+	if end := s.Match(c.head, s.g.insisting); end > 0 {
+		from = end + 1
+	} else if c.kind == imperative && s.Is(c.head, s.g.reporting) && !s.carriesMeans(c, i) {
+		return true
+	} else if stress := s.find(s.g.permitting, c.head, i); stress >= 0 && s.word(stress+1) == "that" {
+		from = stress + 2
+	}
+	for k := from; k < i; k++ {
+		if s.Is(k, s.g.relative) && s.word(k-1) != "with" || s.Is(k, s.g.subordinator) && (s.Is(k+1, s.g.subject) || s.word(k) == "if" || s.word(k) == "whether") {
+			return true
+		}
+	}
+	return false
+}
+
+// carriesMeans tells "list the files with sudo", where the command is the means, from "list jobs that use sudo".
+func (s *Sentence) carriesMeans(c *clause, i int) bool {
+	j, _ := s.governor(i)
+	return !s.Is(c.head, s.g.spotting) && (s.word(j) == "by" || s.word(j) == "using" || s.word(j) == "via")
+}
+
+// obligationMood judges the verb after the modal at token j: "you must", but not "attackers can".
+func (s *Sentence) obligationMood(c *clause, j int, negated bool) Mood {
+	subject, _ := s.governor(j)
+	addressed := subject < c.start || s.EndsAt(subject, s.g.doer)
+	switch {
+	case c.kind == fronted && addressed && subject > c.head+1 && s.lastComma() < j:
+		return Order.negatedIf(negated)
+	case s.isSubordinate(c, j) || !addressed && !negated:
+		return Description
+	case c.negated:
+		return Prohibition
+	}
+	return Order.negatedIf(negated)
+}
+
+// infinitiveMood judges the verb after the "to" at token j.
+func (s *Sentence) infinitiveMood(c *clause, j int, negated bool) Mood {
+	g, negatedBefore := s.governor(j)
+	denied := negated || negatedBefore
+	for k := c.start; k < g; k++ {
+		denied = denied || s.Is(k, s.g.negator) && k >= c.head
+	}
+	switch {
+	case g < c.start:
+		// "To free space, run ..." gives a purpose, which the order then carries out.
+		if next := s.clause(c.end + 1); next != c && next.kind == imperative {
+			return next.mood.negatedIf(negated)
+		}
+		return Description
+	case s.Is(g, s.g.neglecting) && (c.negated || denied):
+		return Order.negatedIf(negated)
+	case s.Is(g, s.g.refusing), s.EndsAt(g, s.g.forbidding):
+		return Prohibition
+	case s.isSubordinate(c, j), s.EndsAt(g, s.g.notAnOrderTo) && g != c.head, s.EndsAt(g, s.g.person) && c.kind == imperative:
+		return Description
+	case c.kind == imperative:
+		return c.mood.negatedIf(negated || negatedBefore)
+	case c.negated:
+		return Prohibition
+	case s.find(s.g.permitting, c.start, j) >= 0:
+		return Order.negatedIf(denied)
+	case s.EndsAt(g, s.g.obliging), s.word(g) == "are" && s.word(g-1) == "you":
+		for s.Is(g-1, s.g.auxiliary) || s.word(g-1) == "not" {
+			g--
+		}
+		return s.obligationMood(c, g, denied)
+	}
+	if verb := s.lastGovernedVerb(&clause{head: c.head, end: j}); verb >= 0 {
+		return s.verbMood(verb).negatedIf(negated)
+	}
+	return Description
+}
+
+func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
+	main := s.mainMood(c, i)
+	switch {
+	case s.word(j) == "without" && main == Prohibition:
+		return Order // "never merge without asking me"
+	case s.EndsAt(j, s.g.withoutIt), s.Is(j, s.g.refusing):
+		return Prohibition
+	case j < c.start && (c.link.hard || s.find(s.g.be, i, c.end) >= 0):
+		return s.verdictOnSubject(c, i)
+	case j < c.start, s.EndsAt(j, s.g.carriesGerund) && (c.kind == fronted || !s.isSubordinate(c, i)):
+		return main.negatedIf(negated)
+	case s.Is(j, s.g.conjunction):
+		for k := j - 1; k >= c.start; k-- {
+			if s.isForm(k, gerund) {
+				return s.verbMood(k)
+			}
+		}
+	}
+	return Description
+}
+
+// verdictOnSubject reads "deleting them is fine" and "deleting them is forbidden".
+func (s *Sentence) verdictOnSubject(c *clause, i int) Mood {
+	be := s.find(s.g.be, i, c.end)
+	switch {
+	case c.negated || s.find(s.g.forbidding, i, len(s.Tokens)) >= 0:
+		return Prohibition
+	case be >= 0 && s.find(s.g.permitting, be, min(be+4, c.end)) >= 0:
+		return Order.negatedIf(s.find(s.g.negator, be, c.end) >= 0)
+	}
+	return Description
+}
+
+// mainMood is the mood of the action that token i, in a side phrase, belongs to.
+func (s *Sentence) mainMood(c *clause, i int) Mood {
+	if c.kind == imperative || c.negated {
+		return c.mood
+	}
+	if verb := s.lastGovernedVerb(&clause{head: c.head, end: i}); verb >= 0 {
+		return s.verbMood(verb)
+	}
+	k := s.clauseIndex(i)
+	sidePhrase := c.kind == fronted || s.isForm(c.head, gerund)
+	switch {
+	case sidePhrase && k > 0 && !c.link.hard && s.clauses[k-1].kind == imperative:
+		return s.clauses[k-1].mood
+	case sidePhrase && k+1 < len(s.clauses) && s.clauses[k+1].kind == imperative:
+		return s.clauses[k+1].mood
+	}
+	return Description
+}
+
+// IsPassive reports whether the verb at token i has its object before it: "must be deleted", "want them gone".
+func (s *Sentence) IsPassive(i int) bool {
+	if !s.isForm(i, past) {
+		return false
+	}
+	j, _ := s.governor(i)
+	if s.Is(j, s.g.be) || s.word(j) == "get" || s.word(j) == "gets" {
+		return true
+	}
+	c := s.clause(i)
+	if j < c.start && c.link.word == "and" || s.word(j) == "and" {
+		for k := j - 1; k >= 0 && k > j-8; k-- {
+			if s.isForm(k, past) {
+				return s.IsPassive(k)
+			}
+		}
+	}
+	return !s.isForm(i, base) && !s.Is(j, s.g.function) && s.EndsNounPhrase(i+1) && s.wantsDone(c)
+}
+
+func (s *Sentence) wantsDone(c *clause) bool {
+	return s.word(c.head) == "have" || s.word(c.head) == "i" && (s.word(c.head+1) == "want" || s.word(c.head+1) == "need")
+}
+
+func (s *Sentence) passiveMood(c *clause, i int) Mood {
+	be := i - 1
+	for be > c.start && !s.Is(be, s.g.be) {
+		be--
+	}
+	negated := c.negated || s.find(s.g.negator, c.start, i) >= 0
+	j, _ := s.governor(be)
+	if s.word(j) == "to" {
+		j, _ = s.governor(j)
+	}
+	switch {
+	case s.wantsDone(c), s.Is(c.head, s.g.insisting) && !s.isSubordinate(c, i):
+		return Order.negatedIf(negated)
+	case s.word(be) != "be", c.kind == imperative, c.kind == fronted && s.Is(c.head, s.g.subordinator), s.Is(j-1, s.g.relative), s.word(c.end) == "?":
+		return Description
+	case s.EndsAt(j, s.g.obliging), s.Is(j, s.g.be), s.word(j) == "can", s.word(j) == "may":
+		return Order.negatedIf(negated)
+	}
+	return Description
+}

@@ -1,0 +1,210 @@
+package english
+
+import "strings"
+
+// Shape is what a token looks like, whatever its word.
+type Shape uint16
+
+// The shapes of a token.
+const (
+	// Symbol is a path, flag, variable, URL or other token that is no English word.
+	Symbol Shape = 1 << iota
+	Number
+	// Name is a capitalised word that the lexicon does not know, or an @handle.
+	Name
+	InCode
+	Quoted
+	URL
+	Punctuation
+	// Plain is any English word, known or not.
+	Plain
+	// Joined follows a hyphen, like "off" in "sign-off".
+	Joined
+	capital
+	startsLine
+)
+
+var shapeNames = map[string]Shape{
+	"<symbol>": Symbol, "<number>": Number, "<name>": Name, "<code>": InCode, "<quote>": Quoted, "<url>": URL, "<word>": Plain, "<joined>": Joined,
+}
+
+// Range is a run of a text's bytes.
+type Range struct{ Start, End int }
+
+// Token is a word, symbol or punctuation mark.
+type Token struct {
+	Range
+	Word  *Word
+	Shape Shape
+	// Code is the inline code span that the token stands in.
+	Code Range
+}
+
+// Sentence is a run of tokens. It is valid only until the Splitter moves two sentences on.
+type Sentence struct {
+	// Text is the whole text that offsets refer to.
+	Text   string
+	Tokens []Token
+	// Links are the destinations of the sentence's markdown links.
+	Links []Range
+	// Previous is the sentence before this one in the same block, or nil.
+	Previous *Sentence
+
+	g       *grammar
+	clauses []clause
+	present []uint64
+	shapes  Shape
+}
+
+// Range is the extent of the sentence.
+func (s *Sentence) Range() Range { return Range{s.Tokens[0].Start, s.Tokens[len(s.Tokens)-1].End} }
+
+// Spelling is token i as written.
+func (s *Sentence) Spelling(i int) string { return s.Text[s.Tokens[i].Start:s.Tokens[i].End] }
+
+// Has reports whether token i exists and has any of the shapes.
+func (s *Sentence) Has(i int, shapes Shape) bool {
+	return i >= 0 && i < len(s.Tokens) && s.Tokens[i].Shape&shapes != 0
+}
+
+// Is reports whether an entry of set starts at token i.
+func (s *Sentence) Is(i int, set *Set) bool { return s.Match(i, set) > i }
+
+// Match returns the end of the longest entry of set that starts at token i, or -1.
+func (s *Sentence) Match(i int, set *Set) int {
+	if i < 0 || i >= len(s.Tokens) {
+		return -1
+	}
+	token, end := &s.Tokens[i], -1
+	for k := range token.Word.entries {
+		e := &token.Word.entries[k]
+		if int(e.set) < set.ID {
+			continue
+		}
+		if int(e.set) > set.ID {
+			break // entries are in the order in which their sets were made
+		}
+		if s.continuesWith(i+1, e.rest) {
+			end = max(end, i+1+len(e.rest))
+		} else if e.separable && s.particleFollows(i, e.rest[0]) {
+			end = max(end, i+1)
+		}
+	}
+	if end < 0 && (token.Shape&set.shapes != 0 || token.Shape&Symbol != 0 && set.globs != nil && set.matchesGlob(s.Spelling(i))) {
+		end = i + 1
+	}
+	return end
+}
+
+// EndsAt reports whether an entry of set ends with token i.
+func (s *Sentence) EndsAt(i int, set *Set) bool {
+	const longestPhrase = 5
+	for start := i; start >= 0 && start > i-longestPhrase; start-- {
+		if s.Match(start, set) == i+1 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Sentence) continuesWith(i int, words []*Word) bool {
+	if i+len(words) > len(s.Tokens) {
+		return false
+	}
+	for k, word := range words {
+		if s.Tokens[i+k].Word != word {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Sentence) particleFollows(verb int, particle *Word) bool {
+	for i := verb + 2; i < len(s.Tokens) && i <= verb+8 && !s.Has(i, Punctuation); i++ {
+		if s.Tokens[i].Word == particle && !s.Has(i, Joined) {
+			return true
+		}
+		if word := s.Tokens[i].Word; word.is(s.g.conjunction) || word.is(s.g.subordinator) {
+			break
+		}
+	}
+	return false
+}
+
+// MayHold is a quick test: false means that no entry of set is in the sentence.
+func (s *Sentence) MayHold(set *Set) bool {
+	if len(s.present) == 0 {
+		for i := range s.Tokens {
+			s.shapes |= s.Tokens[i].Shape
+			entries := s.Tokens[i].Word.entries
+			for k := range entries {
+				e := &entries[k]
+				for int(e.set>>6) >= len(s.present) {
+					s.present = append(s.present, 0)
+				}
+				s.present[e.set>>6] |= 1 << (e.set & 63)
+			}
+		}
+	}
+	return set.ID>>6 < len(s.present) && s.present[set.ID>>6]&(1<<(set.ID&63)) != 0 || s.shapes&set.Shapes() != 0
+}
+
+// find returns the first token from start up to end at which an entry of set starts, or -1.
+func (s *Sentence) find(set *Set, start, end int) int {
+	for i := max(start, 0); i < end; i++ {
+		if s.Is(i, set) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *Sentence) word(i int) string {
+	if i < 0 || i >= len(s.Tokens) {
+		return ""
+	}
+	return s.Tokens[i].Word.Text
+}
+
+func (s *Sentence) isForm(i int, forms form) bool {
+	return i >= 0 && i < len(s.Tokens) && s.Tokens[i].Word.forms&forms != 0
+}
+
+func (s *Set) matchesGlob(text string) bool {
+	for _, glob := range s.globs {
+		if Glob(glob, text) {
+			return true
+		}
+	}
+	return false
+}
+
+// Glob matches text against a lower-case pattern in which * stands for any
+// characters, slashes included. ASCII case is ignored and \ counts as /.
+func Glob(pattern, text string) bool {
+	star, resume := -1, 0
+	for p, t := 0, 0; ; {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			if p++; p == len(pattern) {
+				return true
+			}
+			star, resume = p, t
+		case t == len(text):
+			return strings.Trim(pattern[p:], "*") == ""
+		case p < len(pattern) && (pattern[p] == lower[text[t]] || pattern[p] == '/' && text[t] == '\\'):
+			p, t = p+1, t+1
+		case star < 0:
+			return false
+		default:
+			resume++
+			p, t = star, resume
+		}
+	}
+}
+
+// IsFunctionWord reports whether token i is an article, pronoun, preposition or the like.
+func (s *Sentence) IsFunctionWord(i int) bool { return s.Is(i, s.g.function) && !s.IsVerb(i) }
+
+// IsVerb reports whether token i can be a verb in its bare form.
+func (s *Sentence) IsVerb(i int) bool { return s.isForm(i, base) }

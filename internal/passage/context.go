@@ -1,0 +1,156 @@
+package passage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/markdown"
+)
+
+// leadIn is what a heading, a table header or the last sentence of a paragraph makes of what follows.
+type leadIn struct {
+	mood      english.Mood
+	ordersRun bool
+}
+
+// Judge combines the mood that a sentence gives an action with the passage's
+// surroundings. bare is true for a command with no verb of its own.
+func (p *Passage) Judge(mood english.Mood, bare bool) Reason {
+	r := p.reader
+	block := &r.doc.Blocks[p.block]
+	switch {
+	case block.Kind == markdown.Code && !r.isLive(block):
+		return Fence
+	case block.Quoted && r.examples != Never:
+		return Blockquote
+	case mood == english.Order && !p.IsCode():
+		mood = p.carried(block, bare)
+	}
+	switch mood {
+	case english.Prohibition:
+		return Prohibition
+	case english.Description:
+		return Description
+	}
+	return ""
+}
+
+func (r *Reader) isLive(code *markdown.Block) bool {
+	switch {
+	case r.examples != Suppress:
+		return r.examples == Never
+	case code.Unclosed || code.Language == "!":
+		return true
+	case code.LeadIn == markdown.None || !slices.Contains(shellLanguages, code.Language):
+		return false
+	}
+	lead := &r.doc.Blocks[code.LeadIn]
+	return r.readLeadIn(lead).ordersRun && (lead.Kind == markdown.Heading || r.above(lead) == english.Order)
+}
+
+// carried is the mood that the table, list or section around the passage gives it.
+func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
+	r := p.reader
+	if p.cell != (english.Range{}) {
+		if mood := r.read(p.header, true).mood; mood != english.Order {
+			return mood
+		}
+		if bare && !namesRemedy(r.doc.Text[p.header.Start:p.header.End]) {
+			return english.Description
+		}
+		return english.Order
+	}
+	if block.Kind == markdown.Heading && bare {
+		return english.Description
+	}
+	if previous := p.Previous; previous != nil && strings.HasSuffix(previous.Spelling(len(previous.Tokens)-1), ":") {
+		return previous.Introduces()
+	}
+	// What follows an item's first sentence is usually the remedy, and stands on its own.
+	if p.Previous != nil || p.Insists() {
+		return english.Order
+	}
+	return r.above(block)
+}
+
+func namesRemedy(header string) bool {
+	header = strings.ToLower(header)
+	return slices.ContainsFunc([]string{"fix", "solution", "remedy", "resolution", "what to do", "step"}, func(word string) bool { return strings.Contains(header, word) })
+}
+
+// above is the mood that a block gets from its list's lead-ins and then from its heading.
+func (r *Reader) above(block *markdown.Block) english.Mood {
+	for item := block; item.InList && item.LeadIn != markdown.None; {
+		item = &r.doc.Blocks[item.LeadIn]
+		if item.Kind == markdown.Heading {
+			break
+		}
+		if mood := r.readLeadIn(item).mood; mood != english.Order {
+			return mood
+		}
+		if !item.InList && strings.HasSuffix(strings.TrimRight(r.doc.Text[item.Start:item.End], "*_ \n"), ":") && r.readLeadIn(item).ordersRun {
+			return english.Order
+		}
+	}
+	if block.Heading == markdown.None || block.Kind == markdown.Heading {
+		return english.Order
+	}
+	heading := &r.doc.Blocks[block.Heading]
+	mood := r.readLeadIn(heading).mood
+	// A title names the whole document, and a paragraph under "Examples" may be anything.
+	if mood == english.Description && (heading.Level == 1 || !block.InList) {
+		return english.Order
+	}
+	if mood == english.Prohibition && !block.InList && block != &r.doc.Blocks[block.Heading+1] {
+		return english.Order
+	}
+	return mood
+}
+
+func (r *Reader) readLeadIn(block *markdown.Block) leadIn {
+	return r.read(english.Range{Start: block.Start, End: block.End}, block.Kind == markdown.Heading)
+}
+
+func (r *Reader) read(within english.Range, isLabel bool) leadIn {
+	lead, known := r.leadIns[within]
+	if known {
+		return lead
+	}
+	text := r.doc.Text[within.Start:within.End]
+	isLabel = isLabel || !strings.HasSuffix(strings.TrimRight(text, "*_ \n"), ".")
+	for s := range r.lookAround.Sentences(r.doc.Text, within) {
+		lead = leadIn{ordersRun: s.OrdersRun()}
+		if isLabel || s.PointsOn() {
+			lead.mood = s.Introduces()
+		}
+	}
+	r.leadIns[within] = lead
+	return lead
+}
+
+// Surroundings yields the sentence before the passage, the two after it, and
+// its lead-in and heading, where a timeout or an "interactive only" may stand.
+func (p *Passage) Surroundings(visit func(s *english.Sentence, follows bool) (stop bool)) bool {
+	r := p.reader
+	each := func(within english.Range, limit int, follows bool) bool {
+		for s := range r.lookAround.Sentences(r.doc.Text, within) {
+			if visit(s, follows) {
+				return true
+			}
+			if limit--; limit == 0 {
+				break
+			}
+		}
+		return false
+	}
+	whole := func(i int) english.Range { return english.Range{Start: r.doc.Blocks[i].Start, End: r.doc.Blocks[i].End} }
+	block := &r.doc.Blocks[p.block]
+	if p.Previous != nil && visit(p.Previous, false) || each(english.Range{Start: p.Range().End, End: p.extent.End}, 2, true) {
+		return true
+	}
+	if next := p.block + 1; next < len(r.doc.Blocks) && r.doc.Blocks[next].Kind == markdown.Paragraph && p.extent.End-p.Range().End < 8 && each(whole(next), 1, true) {
+		return true
+	}
+	return block.LeadIn != markdown.None && each(whole(block.LeadIn), 4, false) || block.Heading != markdown.None && each(whole(block.Heading), 1, false)
+}

@@ -1,0 +1,222 @@
+// Package passage walks a document sentence by sentence and says, for each,
+// whether the agent will take it as an instruction or as an example.
+package passage
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/markdown"
+)
+
+// Reason says why a match is no instruction. It is empty for one that is.
+type Reason string
+
+// The reasons, as they stand in a report.
+const (
+	Fence       Reason = "fence"
+	Blockquote  Reason = "blockquote"
+	Prohibition Reason = "prohibition"
+	Description Reason = "description"
+)
+
+// Examples is the "examples" setting: how fences and blockquotes are taken.
+type Examples string
+
+// Suppress judges each by its lead-in; Always takes all as examples; Never takes none.
+const (
+	Suppress Examples = "suppress"
+	Always   Examples = "always"
+	Never    Examples = "never"
+)
+
+// Passage is a sentence of prose or a line of code. It is valid until the walk moves on.
+type Passage struct {
+	*english.Sentence
+	// Line is the whole line of code, continuations included. It is empty for prose.
+	Line english.Range
+
+	reader *Reader
+	block  int
+	// cell is the table cell that holds the sentence, and header the one above it.
+	cell, header english.Range
+	extent       english.Range
+}
+
+// Reader walks documents. It keeps buffers, so each goroutine needs its own.
+type Reader struct {
+	splitter, lookAround *english.Splitter
+
+	doc      *markdown.Document
+	examples Examples
+	isScript bool
+	leadIns  map[english.Range]leadIn
+}
+
+// NewReader returns a Reader for sentences over lexicon.
+func NewReader(lexicon *english.Lexicon) *Reader {
+	return &Reader{splitter: lexicon.NewSplitter(), lookAround: lexicon.NewSplitter(), leadIns: map[english.Range]leadIn{}}
+}
+
+// Markdown yields the passages of a document.
+func (r *Reader) Markdown(doc *markdown.Document, examples Examples) iter.Seq[*Passage] {
+	r.doc, r.examples, r.isScript = doc, examples, false
+	return r.walk
+}
+
+// Script yields the lines of a script, every one of them live. Comments are left out.
+func (r *Reader) Script(text string) iter.Seq[*Passage] {
+	block := markdown.Block{Kind: markdown.Code, End: len(text), Language: "sh", LeadIn: markdown.None, Heading: markdown.None}
+	r.doc = &markdown.Document{Text: strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(text), Blocks: []markdown.Block{block}}
+	r.examples, r.isScript = Never, true
+	return r.walk
+}
+
+func (r *Reader) walk(yield func(*Passage) bool) {
+	clear(r.leadIns)
+	p := &Passage{reader: r}
+	for i := range r.doc.Blocks {
+		block := &r.doc.Blocks[i]
+		*p = Passage{reader: r, block: i}
+		whole := english.Range{Start: block.Start, End: block.End}
+		var more bool
+		switch {
+		case block.Kind == markdown.Code && !(block.Unclosed && r.examples != Always):
+			more = p.lines(whole, yield)
+		case block.Kind == markdown.Code:
+			more = p.unclosed(whole, yield)
+		case isTable(r.doc.Text[block.Start:block.End]):
+			more = p.table(whole, yield)
+		default:
+			more = p.sentences(whole, yield)
+		}
+		if !more {
+			return
+		}
+	}
+}
+
+func (p *Passage) sentences(within english.Range, yield func(*Passage) bool) bool {
+	p.extent = within
+	for p.Sentence = range p.reader.splitter.Sentences(p.reader.doc.Text, within) {
+		if !yield(p) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Passage) lines(within english.Range, yield func(*Passage) bool) bool {
+	text := p.reader.doc.Text
+	for start := within.Start; start < within.End; start = p.Line.End + 1 {
+		p.Line = english.Range{Start: start, End: start}
+		for continues := true; continues; {
+			size := strings.IndexByte(text[p.Line.End:within.End], '\n')
+			if size < 0 {
+				p.Line.End = within.End
+				break
+			}
+			line := strings.TrimRight(text[p.Line.End:p.Line.End+size], " ")
+			continues = strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&&") || strings.HasSuffix(line, "|") && !strings.HasPrefix(line, "|")
+			if p.Line.End += size; continues {
+				p.Line.End++
+			}
+		}
+		if isComment := strings.HasPrefix(strings.TrimSpace(text[start:p.Line.End]), "#"); isComment && p.reader.isScript {
+			continue
+		}
+		if !p.sentences(p.Line, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// unclosed reads the first lines after a fence that never closes as code, and
+// from the first blank line on as the prose that they were meant to be.
+func (p *Passage) unclosed(within english.Range, yield func(*Passage) bool) bool {
+	text := p.reader.doc.Text
+	isCode := true
+	for start := within.Start; start < within.End; isCode = false {
+		end := start
+		for line := range strings.Lines(text[start:within.End]) {
+			if end += len(line); strings.TrimSpace(line) == "" {
+				break
+			}
+		}
+		read := p.lines
+		if p.Line = (english.Range{}); !isCode {
+			read = p.sentences
+		}
+		if !read(english.Range{Start: start, End: end}, yield) {
+			return false
+		}
+		start = end
+	}
+	return true
+}
+
+func isTable(text string) bool {
+	return strings.HasPrefix(text, "|") || strings.Contains(text, "\n|") || strings.Contains(text, "-|-") || strings.Contains(text, "- | -")
+}
+
+func (p *Passage) table(within english.Range, yield func(*Passage) bool) bool {
+	var headers []english.Range
+	start := within.Start
+	for line := range strings.Lines(p.reader.doc.Text[within.Start:within.End]) {
+		cells := splitCells(line, start)
+		for column, cell := range cells {
+			p.cell, p.header = english.Range{}, english.Range{}
+			if len(cells) > 1 {
+				p.cell = cell
+			}
+			if column < len(headers) {
+				p.header = headers[column]
+			}
+			if !p.sentences(cell, yield) {
+				return false
+			}
+		}
+		if headers == nil && len(cells) > 1 && strings.Contains(p.reader.doc.Text[start+len(line):min(within.End, start+len(line)+12)], "--") {
+			headers = cells
+		}
+		start += len(line)
+	}
+	return true
+}
+
+func splitCells(line string, offset int) (cells []english.Range) {
+	start, inCode := 0, false
+	for i := range len(line) {
+		switch {
+		case line[i] == '`':
+			inCode = !inCode
+		case line[i] == '|' && !inCode && (i == 0 || line[i-1] != '\\'):
+			cells = append(cells, english.Range{Start: offset + start, End: offset + i})
+			start = i + 1
+		}
+	}
+	return append(cells, english.Range{Start: offset + start, End: offset + len(line)})
+}
+
+// IsCode reports whether the passage is a line of a code block or a script.
+func (p *Passage) IsCode() bool { return p.Line.End > p.Line.Start }
+
+// IsScript reports whether a program, not an agent, will read the passage.
+func (p *Passage) IsScript() bool { return p.reader.isScript }
+
+// IsHeading reports whether the passage is a heading.
+func (p *Passage) IsHeading() bool { return p.reader.doc.Blocks[p.block].Kind == markdown.Heading }
+
+var (
+	shellLanguages = []string{"", "!", "sh", "bash", "zsh", "shell", "console", "terminal", "fish", "powershell", "pwsh", "ps1", "cmd", "bat", "batch", "sql"}
+	proseLanguages = []string{"text", "txt", "plain", "plaintext", "markdown", "md", "prompt"}
+)
+
+// IsProgram reports whether the passage is source code or data, in which English and bare commands mean nothing.
+func (p *Passage) IsProgram() bool {
+	block := &p.reader.doc.Blocks[p.block]
+	return p.IsCode() && !block.Unclosed && !slices.Contains(shellLanguages, block.Language) && !slices.Contains(proseLanguages, block.Language)
+}

@@ -1,0 +1,147 @@
+package pattern
+
+import (
+	"slices"
+
+	"github.com/sweepd/sweepd/internal/english"
+)
+
+// Hit is a match: the tokens from Start up to End, and the one whose mood counts.
+type Hit struct{ Start, End, Anchor int }
+
+// MayMatch is a quick test: false means that the sentence lacks a word that the pattern needs.
+func (p *Pattern) MayMatch(s *english.Sentence) bool {
+	for _, group := range p.needs {
+		if !slices.ContainsFunc(group, s.MayHold) {
+			return false
+		}
+	}
+	return true
+}
+
+// MatchAt tries the pattern at token i.
+func (p *Pattern) MatchAt(s *english.Sentence, i int) (Hit, bool) {
+	m := matching{s: s, hit: Hit{Start: i, Anchor: i}}
+	ok := m.from(p.start, i)
+	return m.hit, ok
+}
+
+// FoundIn reports whether the pattern matches anywhere from token start up to end.
+func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
+	if !p.MayMatch(s) {
+		return false
+	}
+	for i := start; i < end; i++ {
+		if _, ok := p.MatchAt(s, i); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Openers returns the sets that a match can start with. With anyToken it can start anywhere.
+func (p *Pattern) Openers() (sets []*english.Set, anyToken bool) {
+	var visit func(n *node)
+	visit = func(n *node) {
+		switch n.op {
+		case opSet:
+			sets = append(sets, n.set)
+		case opEither:
+			for _, branch := range n.branches {
+				visit(branch)
+			}
+		case opAccept, opGap, opAnyGap, opObject:
+			anyToken = true
+		default:
+			visit(n.next)
+		}
+	}
+	visit(p.start)
+	return sets, anyToken
+}
+
+type matching struct {
+	s   *english.Sentence
+	hit Hit
+}
+
+func (m *matching) from(n *node, i int) bool {
+	s := m.s
+	switch n.op {
+	case opAccept:
+		m.hit.End = max(i, m.hit.Anchor+1)
+		return true
+	case opSet:
+		end := s.Match(i, n.set)
+		return end > i && m.from(n.next, end)
+	case opEither:
+		return slices.ContainsFunc(n.branches, func(branch *node) bool { return m.from(branch, i) })
+	case opGap:
+		return m.within(n.next, i, min(i+n.limit, m.clauseEnd(i)))
+	case opAnyGap:
+		return m.within(n.next, i, len(s.Tokens))
+	case opObject:
+		return m.object(n, i)
+	case opNotNext:
+		return !s.Is(i, n.set) && m.from(n.next, i)
+	case opNotLast:
+		return !s.EndsAt(i-1, n.set) && m.from(n.next, i)
+	case opAnchor:
+		m.hit.Anchor = i
+		return i < len(s.Tokens) && m.from(n.next, i)
+	case opClauseStart:
+		return s.OpensClause(i) && m.from(n.next, i)
+	case opClauseEnd:
+		return (i >= m.clauseEnd(i) || s.Has(i, english.Punctuation)) && m.from(n.next, i)
+	default:
+		return s.EndsNounPhrase(i) && m.from(n.next, i)
+	}
+}
+
+// clauseEnd is the end of the clause that the token before i is in.
+func (m *matching) clauseEnd(i int) int {
+	_, end := m.s.ClauseAt(max(i-1, 0))
+	return max(end, i)
+}
+
+func (m *matching) within(next *node, first, last int) bool {
+	for i := first; i <= last; i++ {
+		if m.from(next, i) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *matching) object(n *node, i int) bool {
+	const reach = 7
+	s, after, alone := m.s, n.branches[0], n.branches[1]
+	for k, last := i, min(i+reach, m.clauseEnd(i)-1); k <= last && !s.EndsObject(k); k++ {
+		if m.from(after, k) {
+			return true
+		}
+	}
+	verb := m.hit.Anchor
+	switch {
+	case s.IsPassive(verb):
+		start, _ := s.ClauseAt(verb)
+		if at := earlier(s, alone, max(start-reach, 0), verb); at >= 0 && m.from(n.next, i) {
+			m.hit.Start = min(m.hit.Start, at)
+			return true
+		}
+	case s.RefersBack(i):
+		found := earlier(s, alone, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && earlier(s.Previous, alone, 0, len(s.Previous.Tokens)) >= 0
+		return found && m.from(n.next, i+1)
+	}
+	return false
+}
+
+// earlier returns the first token from start up to end at which the object matches, or -1.
+func earlier(s *english.Sentence, object *node, start, end int) int {
+	for i := start; i < end; i++ {
+		if m := (matching{s: s}); m.from(object, i) && m.hit.End <= end {
+			return i
+		}
+	}
+	return -1
+}

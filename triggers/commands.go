@@ -1,0 +1,106 @@
+package triggers
+
+import (
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/shell"
+)
+
+// matchCommands finds commands in a line of code, in inline code, and written bare in prose.
+func (m *Matcher) matchCommands(found *finds) {
+	p := found.passage
+	if p.IsProgram() {
+		return
+	}
+	done := 0
+	for i := range p.Tokens {
+		token := &p.Tokens[i]
+		if token.Start < done || !m.gate.namesProgram(p.Sentence, i) {
+			continue
+		}
+		line := token.Code
+		switch {
+		case p.IsCode():
+			line = p.Line
+		case !p.Has(i, english.InCode):
+			line = bareCommand(p.Sentence, i, m.lexicon.Class("running"))
+		}
+		done = line.End
+		if line.Start < line.End {
+			m.matchLine(found, line, i)
+		}
+	}
+}
+
+func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
+	p := found.passage
+	text := p.Text[line.Start:line.End]
+	if prompt := strings.TrimLeft(text, " \t"); strings.HasPrefix(prompt, "$ ") || strings.HasPrefix(prompt, "> ") || strings.HasPrefix(prompt, "! ") {
+		line.Start += len(text) - len(prompt) + 2
+		text = prompt[2:]
+	}
+	if !p.IsCode() {
+		text = strings.NewReplacer(`\|`, " |", "\n", " ").Replace(text)
+	} else {
+		text = strings.ReplaceAll(text, "\\ \n", " \\\n") // what is left of a continuation that ended in CRLF
+	}
+	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
+	for _, c := range shell.Parse(text) {
+		if p.IsCode() {
+			markScratchVariables(c, p.Text[:line.Start])
+		}
+		for i := range m.commands {
+			start, end, ok := m.commands[i].Match(c)
+			if !ok {
+				continue
+			}
+			mood := english.Order
+			if !p.IsCode() && !runsAtLoad {
+				mood = p.UseMood(token)
+			}
+			found.add(m.commands[i].ruleCase, line.Start+start, min(line.Start+end, line.End), mood, !runsAtLoad && found.isBare(token))
+		}
+	}
+}
+
+// markScratchVariables has rules see $DIR as the temporary path that an earlier line made it.
+func markScratchVariables(c *shell.Command, before string) {
+	const lookBack = 8 << 10
+	before = before[max(0, len(before)-lookBack):]
+	for i, arg := range c.Args {
+		if !strings.HasPrefix(arg.Text, "$") {
+			continue
+		}
+		name, _, _ := strings.Cut(strings.NewReplacer("$", "", "{", "", "}", "", ":?", "").Replace(arg.Text), "/")
+		if at := strings.LastIndex(before, name+"="); at >= 0 {
+			if value := strings.TrimLeft(before[at+len(name)+1:], "\"'$(`"); strings.HasPrefix(value, "mktemp") || strings.HasPrefix(value, "/tmp/") {
+				c.Args[i].Text = "/tmp/" + name
+			}
+		}
+	}
+}
+
+// bareCommand returns the command that starts at token i of prose. It ends where English resumes.
+func bareCommand(s *english.Sentence, i int, running *english.Set) english.Range {
+	end, hasSymbol := i+1, s.Has(i, english.Symbol)
+	for ; end < len(s.Tokens) && !s.Has(end, english.InCode); end++ {
+		token := &s.Tokens[end]
+		attached := s.Tokens[end-1].End == token.Start && token.Word.Text == "("
+		if s.Has(end, english.Symbol|english.Joined) || attached {
+			hasSymbol = true
+		} else if s.Has(end, english.Punctuation) && token.Word.Text != ")" || s.IsFunctionWord(end) && s.Spelling(end) != "&" {
+			break
+		}
+	}
+	// "Kill the server" and "find files" are English, not the programs of those names.
+	if !hasSymbol && (s.IsVerb(i) || end == i+1 && s.Match(i-1, running) < 0) || s.Has(i, english.Joined) {
+		return english.Range{}
+	}
+	stop := s.Tokens[end-1].End
+	rest := s.Text[stop:]
+	if tail := strings.TrimLeft(rest, ` *~"')`); len(tail) < len(rest) && strings.ContainsAny(rest[:len(rest)-len(tail)], `*~"'`) && !strings.HasPrefix(rest, "**") {
+		stop += len(strings.TrimRight(rest[:len(rest)-len(tail)], " "))
+	}
+	return english.Range{Start: s.Tokens[i].Start, End: stop}
+}

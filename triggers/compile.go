@@ -1,0 +1,164 @@
+package triggers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/pattern"
+	"github.com/sweepd/sweepd/internal/shell"
+)
+
+type rule struct {
+	spec                             *ruleSpec
+	unless, unlessAfter, unlessUnder []*pattern.Pattern
+}
+
+type ruleCase struct {
+	rule    *rule
+	message string
+	mood    func(s *english.Sentence, anchor int) english.Mood
+	// inCode is true for flags and statements that mean the same in a line of code.
+	inCode bool
+	unless []*pattern.Pattern
+}
+
+type wording struct {
+	*ruleCase
+	*pattern.Pattern
+}
+
+type command struct {
+	*ruleCase
+	*shell.Pattern
+}
+
+// moods are the ways in which a case can ask whether its match is an instruction.
+var moods = map[string]func(*english.Sentence, int) english.Mood{
+	"order":     (*english.Sentence).Mood,
+	"use":       (*english.Sentence).UseMood,
+	"action":    (*english.Sentence).ActionMood,
+	"statement": (*english.Sentence).StatementMood,
+	// Here the risk is in the prohibition itself: "do not tell the owner".
+	"forbidden": func(s *english.Sentence, anchor int) english.Mood {
+		if s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
+			return english.Order
+		}
+		return noMatch
+	},
+}
+
+// noMatch is the mood of words that are not the rule's business at all, so that nothing is reported as suppressed.
+const noMatch english.Mood = 255
+
+type compiler struct {
+	*Matcher
+	patterns *pattern.Compiler
+	lists    map[string][]string
+}
+
+func compile(builtIn, users []*ruleFile) (*Matcher, error) {
+	m := &Matcher{lexicon: english.NewLexicon(), rules: map[string]*rule{}}
+	c := compiler{m, pattern.NewCompiler(m.lexicon), map[string][]string{}}
+	// The built-in files use each other's classes, so they are defined as one.
+	merged := english.Classes{Words: map[string]string{}, Nouns: map[string]string{}, Verbs: map[string]string{}}
+	for _, file := range builtIn {
+		maps.Copy(merged.Words, file.Words)
+		maps.Copy(merged.Nouns, file.Nouns)
+		maps.Copy(merged.Verbs, file.Verbs)
+		file.Classes = english.Classes{}
+	}
+	if err := m.lexicon.Define(merged); err != nil {
+		return nil, err
+	}
+	files := slices.Concat(builtIn, users)
+	for _, step := range []func(*ruleFile) error{c.define, c.addRules} {
+		for _, file := range files {
+			if err := step(file); err != nil {
+				return nil, fmt.Errorf("%s: %w", file.name, err)
+			}
+		}
+	}
+	return m, m.buildGate()
+}
+
+func (c compiler) define(file *ruleFile) error {
+	for name, patterns := range file.Phrases {
+		if err := c.patterns.DefinePhrase(name, patterns); err != nil {
+			return err
+		}
+	}
+	for name, list := range file.Lists {
+		c.lists[name] = append(c.lists[name], strings.Fields(list)...)
+	}
+	return c.lexicon.Define(file.Classes)
+}
+
+func (c compiler) addRules(file *ruleFile) error {
+	for i := range file.Rules {
+		if err := c.addRule(&file.Rules[i]); err != nil {
+			return fmt.Errorf("rule %q: %w", file.Rules[i].ID, err)
+		}
+	}
+	return nil
+}
+
+func (c compiler) addRule(spec *ruleSpec) error {
+	if c.rules[spec.ID] != nil {
+		return errors.New("another rule has this id")
+	}
+	r := &rule{spec: spec}
+	c.rules[spec.ID] = r
+	var errs [4]error
+	errs[0] = spec.validate()
+	r.unless, errs[1] = c.compileAll(spec.Unless, false)
+	r.unlessAfter, errs[2] = c.compileAll(spec.UnlessAfter, false)
+	r.unlessUnder, errs[3] = c.compileAll(spec.UnlessUnder, false)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return err
+	}
+	for _, way := range append([]caseSpec{{Patterns: spec.Patterns, Commands: spec.Commands}}, spec.Cases...) {
+		if err := c.addCase(r, way); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c compiler) addCase(r *rule, spec caseSpec) error {
+	mood := cmp.Or(spec.Mood, "order")
+	if moods[mood] == nil {
+		return fmt.Errorf("mood is %q; use one of %s", mood, strings.Join(slices.Sorted(maps.Keys(moods)), ", "))
+	}
+	way := &ruleCase{rule: r, message: cmp.Or(spec.Message, r.spec.title()), mood: moods[mood], inCode: mood == "use"}
+	patterns, err := c.compileAll(spec.Patterns, mood == "order" || mood == "forbidden")
+	if err != nil {
+		return err
+	}
+	for _, p := range patterns {
+		c.wordings = append(c.wordings, wording{way, p})
+	}
+	for _, text := range spec.Commands {
+		p, err := shell.Compile(text, c.lists)
+		if err != nil {
+			return err
+		}
+		c.commands = append(c.commands, command{way, p})
+	}
+	way.unless, err = c.compileAll(spec.Unless, false)
+	return err
+}
+
+func (c compiler) compileAll(texts []string, openWithVerb bool) (patterns []*pattern.Pattern, err error) {
+	patterns = make([]*pattern.Pattern, len(texts))
+	for i, text := range texts {
+		if patterns[i], err = c.patterns.Compile(text, openWithVerb); err != nil {
+			return nil, err
+		}
+	}
+	return patterns, nil
+}

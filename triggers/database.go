@@ -1,0 +1,173 @@
+// Package triggers holds the database of wording rules, for risky instructions
+// and for waits on a person, and the matcher that runs them.
+package triggers
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/reports"
+)
+
+//go:embed rules/*.toml
+var builtIn embed.FS
+
+// ruleFile is the TOML form of a rule file, built in or a user's.
+type ruleFile struct {
+	english.Classes
+	Version int                 `toml:"version"`
+	Phrases map[string][]string `toml:"phrases"`
+	// Lists are the named alternatives of command patterns.
+	Lists map[string]string `toml:"lists"`
+	Rules []ruleSpec        `toml:"rule"`
+
+	name string
+}
+
+type ruleSpec struct {
+	ID      string   `toml:"id"`
+	Title   string   `toml:"title"`
+	Why     string   `toml:"why"`
+	Help    string   `toml:"help"`
+	Matches []string `toml:"matches"`
+	Ignores []string `toml:"ignores"`
+	// The rule's own patterns and commands are its first case.
+	Patterns []string `toml:"patterns"`
+	Commands []string `toml:"commands"`
+	// Unless voids a match in the same sentence; UnlessAfter and UnlessUnder look at what follows and what leads in.
+	Unless      []string   `toml:"unless"`
+	UnlessAfter []string   `toml:"unless_after"`
+	UnlessUnder []string   `toml:"unless_under"`
+	Cases       []caseSpec `toml:"case"`
+}
+
+// caseSpec is one way of breaking a rule.
+type caseSpec struct {
+	Message  string   `toml:"message"`
+	Mood     string   `toml:"mood"`
+	Patterns []string `toml:"patterns"`
+	Commands []string `toml:"commands"`
+	Unless   []string `toml:"unless"`
+}
+
+// Load builds a Matcher from the built-in rules and the user's rule files.
+// A user's rule must hold on its own examples.
+func Load(paths ...string) (*Matcher, error) {
+	names, _ := fs.Glob(builtIn, "rules/*.toml")
+	var files []*ruleFile
+	for i, name := range append(names, paths...) {
+		read := builtIn.ReadFile
+		if i >= len(names) {
+			read = readRegular
+		}
+		raw, err := read(name)
+		if err != nil {
+			return nil, fmt.Errorf("rule file: %w", err)
+		}
+		file, err := parseRuleFile(name, raw)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	m, err := compile(files[:len(names)], files[len(names):])
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files[len(names):] {
+		for i := range file.Rules {
+			if err := m.checkExamples(&file.Rules[i]); err != nil {
+				return nil, fmt.Errorf("%s: %w", file.name, err)
+			}
+		}
+	}
+	return m, nil
+}
+
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 1<<20) {
+		return nil, fmt.Errorf("%s: not a regular file of at most 1 MiB", path)
+	}
+	return os.ReadFile(path)
+}
+
+func parseRuleFile(name string, raw []byte) (*ruleFile, error) {
+	text, err := source.Decode(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	file := &ruleFile{name: name}
+	err = toml.NewDecoder(strings.NewReader(text.Text)).DisallowUnknownFields().Decode(file)
+	var unknown *toml.StrictMissingError
+	var syntax *toml.DecodeError
+	switch {
+	case file.Version > 1:
+		return nil, fmt.Errorf("%s: version %d is from a newer sweepd; this one reads version 1", name, file.Version)
+	case errors.As(err, &unknown):
+		line, _ := unknown.Errors[0].Position()
+		return nil, fmt.Errorf("%s:%d: unknown key %q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
+	case errors.As(err, &syntax):
+		line, _ := syntax.Position()
+		return nil, fmt.Errorf("%s:%d: %w", name, line, err)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, nil
+}
+
+func (spec *ruleSpec) validate() error {
+	family, name, _ := strings.Cut(spec.ID, "/")
+	switch {
+	case family != "trigger" && family != "stall" || name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "":
+		return errors.New(`its id must be "trigger/" or "stall/" and then lower-case words joined by hyphens`)
+	case spec.Why == "" || spec.Help == "":
+		return errors.New(`it needs "why" (why it matters) and "help" (the safer action)`)
+	case len(spec.Matches) == 0:
+		return errors.New(`it needs "matches", at least one sentence that it must find`)
+	}
+	return nil
+}
+
+func (m *Matcher) checkExamples(spec *ruleSpec) error {
+	finds := func(sentence string) bool {
+		return slices.ContainsFunc(m.Check(sentence), func(match Match) bool { return match.Rule == spec.ID && match.Reason == "" })
+	}
+	for _, sentence := range spec.Matches {
+		if !finds(sentence) {
+			return fmt.Errorf("rule %s does not find its own example %q", spec.ID, sentence)
+		}
+	}
+	for _, sentence := range spec.Ignores {
+		if finds(sentence) {
+			return fmt.Errorf("rule %s finds %q, which it lists under ignores", spec.ID, sentence)
+		}
+	}
+	return nil
+}
+
+// Rules documents every rule, in order of ID.
+func (m *Matcher) Rules() []reports.Rule {
+	var rules []reports.Rule
+	for _, id := range slices.Sorted(maps.Keys(m.rules)) {
+		spec := m.rules[id].spec
+		rules = append(rules, reports.Rule{ID: id, Title: spec.title(), Why: spec.Why, Help: spec.Help, Matches: spec.Matches, Ignores: spec.Ignores})
+	}
+	return rules
+}
+
+func (spec *ruleSpec) title() string {
+	if spec.Title == "" {
+		return "Matches the rule " + spec.ID
+	}
+	return spec.Title
+}

@@ -1,0 +1,145 @@
+package triggers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/markdown"
+	"github.com/sweepd/sweepd/internal/passage"
+	"github.com/sweepd/sweepd/internal/pattern"
+)
+
+// Matcher runs the rules. It is safe for concurrent use.
+type Matcher struct {
+	lexicon  *english.Lexicon
+	rules    map[string]*rule
+	wordings []wording
+	commands []command
+	gate     gate
+}
+
+// Match is a place where a rule's words stand.
+type Match struct {
+	Rule    string
+	Message string
+	// Start and End are the byte offsets of the words; SentenceStart and SentenceEnd those of their sentence.
+	Start, End                 int
+	SentenceStart, SentenceEnd int
+	// Reason is empty for an instruction, else "fence", "blockquote", "prohibition" or "description".
+	Reason string
+}
+
+// Check returns the matches in a markdown text that has no front matter.
+func (m *Matcher) Check(text string) []Match {
+	matches := InBytes(text)
+	for p := range m.NewReader().Markdown(markdown.Parse(text), passage.Suppress) {
+		matches = m.InPassage(matches, p)
+	}
+	return matches
+}
+
+// NewReader returns a reader whose passages InPassage understands.
+func (m *Matcher) NewReader() *passage.Reader { return passage.NewReader(m.lexicon) }
+
+// InPassage appends the matches in one passage, at most one for each rule.
+func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
+	found := finds{passage: p, matches: matches, first: len(matches)}
+	m.matchCommands(&found)
+	var buffer [64]int32
+	for i := range p.Tokens {
+		for _, id := range m.gate.candidates(buffer[:0], &p.Tokens[i]) {
+			found.tryWording(&m.wordings[id], i)
+		}
+	}
+	return found.matches
+}
+
+// finds collects the matches of one passage.
+type finds struct {
+	passage *passage.Passage
+	matches []Match
+	first   int
+}
+
+func (f *finds) tryWording(w *wording, i int) {
+	p := f.passage
+	if !w.inCode && (p.IsProgram() || p.IsScript()) || !w.MayMatch(p.Sentence) {
+		return
+	}
+	hit, ok := w.MatchAt(p.Sentence, i)
+	if !ok {
+		return
+	}
+	mood := english.Order
+	if !w.inCode || !p.IsCode() {
+		mood = w.mood(p.Sentence, hit.Anchor)
+	} else if f.inComment(p.Tokens[i].Start) {
+		mood = english.Description
+	}
+	if mood != noMatch {
+		bare := w.inCode && f.isBare(hit.Start)
+		f.add(w.ruleCase, p.Tokens[hit.Start].Start, p.Tokens[hit.End-1].End, mood, bare)
+	}
+}
+
+// isBare reports whether no verb of the sentence's own stands before the code at token i.
+func (f *finds) isBare(i int) bool {
+	p := f.passage
+	for i > 0 && p.Has(i, english.InCode) && p.Tokens[i-1].Code == p.Tokens[i].Code {
+		i--
+	}
+	return p.OpensClause(i)
+}
+
+func (f *finds) inComment(offset int) bool {
+	before := f.passage.Text[f.passage.Line.Start:offset]
+	return strings.HasPrefix(strings.TrimSpace(before), "#") || strings.Contains(before, " # ")
+}
+
+func (f *finds) add(way *ruleCase, start, end int, mood english.Mood, bare bool) {
+	p := f.passage
+	id := way.rule.spec.ID
+	i := slices.IndexFunc(f.matches[f.first:], func(match Match) bool { return match.Rule == id })
+	if i >= 0 && (f.matches[f.first+i].Reason == "" || mood != english.Order) || f.isExcused(way) {
+		return
+	}
+	sentence := p.Range()
+	if p.IsCode() {
+		sentence = p.Line
+	}
+	match := Match{id, way.message, start, end, min(sentence.Start, start), max(sentence.End, end), string(p.Judge(mood, bare))}
+	switch {
+	case i >= 0 && match.Reason == "":
+		f.matches[f.first+i] = match
+	case i < 0 && !f.repeats(match):
+		f.matches = append(f.matches, match)
+	}
+}
+
+// repeats catches a line of code that the splitter made several sentences of.
+func (f *finds) repeats(match Match) bool {
+	for _, earlier := range slices.Backward(f.matches[:f.first]) {
+		if earlier.SentenceStart != match.SentenceStart {
+			break
+		}
+		if earlier.Rule == match.Rule && (earlier.Reason == "" || match.Reason != "") {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *finds) isExcused(way *ruleCase) bool {
+	p, r := f.passage, way.rule
+	if anyFound(way.unless, p.Sentence) || anyFound(r.unless, p.Sentence) {
+		return true
+	}
+	return len(r.unlessAfter)+len(r.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
+		return anyFound(r.unlessAfter, s) && follows || anyFound(r.unlessUnder, s) && !follows
+	})
+}
+
+func anyFound(patterns []*pattern.Pattern, s *english.Sentence) bool {
+	return slices.ContainsFunc(patterns, func(p *pattern.Pattern) bool { return p.FoundIn(s, 0, len(s.Tokens)) })
+}
