@@ -13,12 +13,15 @@ const ratedBytes = 6 << 10
 
 // A sign is one cue found in a task.
 type sign struct {
-	kind   kind
-	weight float64
+	kind    kind
+	pattern int
+	weight  float64
 	// quote is a piece of the prose, and start its offset there.
 	quote  string
 	start  int
 	inLead bool
+	// follows is true for a later item of a list, which is one step and not the whole task.
+	follows bool
 }
 
 // evidence is what a task's text shows.
@@ -27,68 +30,133 @@ type evidence struct {
 	seen  [kindCount]bool
 	// steps counts the clauses that give an order; files and words are those of the description.
 	steps, files, words int
-	namesCode           bool
+	// listed counts the commas and ands of the lead; literals the names, paths and quotations of the description.
+	listed, literals int
+	namesCode        bool
+	// bodyStart is the offset in the prose at which the description follows the title.
+	bodyStart int
 }
 
 func gather(task Task) *evidence {
-	title := lexicon.Prose(task.Title, ratedBytes)
-	body := lexicon.Prose(withoutPreamble(task.Description), ratedBytes)
+	title := lexicon.MaskQuotes(lexicon.Prose(task.Title, ratedBytes))
+	body := lexicon.MaskQuotes(lexicon.Prose(withoutPreamble(task.Description), ratedBytes))
 	prose := title + ".\n" + body
-	leadEnd := len(prose) - len(body) + firstSentenceEnd(body)
+	bodyStart := len(prose) - len(body)
 	e := &evidence{
-		files: countFiles(task.Description), words: lexicon.CountWords(body),
-		namesCode: containsAny(prose, lexicon.NameWord, lexicon.PathWord) || strings.Contains(task.Description, "```"),
+		bodyStart: bodyStart, files: countFiles(task.Description), words: lexicon.CountWords(body),
+		namesCode: containsAny(prose, lexicon.NameWord, lexicon.PathWord, lexicon.QuoteWord) || strings.Contains(task.Description, "```"),
 	}
-	var patterns []int
+	firstOrder := len(prose)
 	cues().Scan(prose, func(hit lexicon.Hit[cue]) {
-		if hit.Meaning.kind == order && hit.Start > len(title) {
-			e.steps++
+		found := sign{kind: hit.Meaning.kind, pattern: hit.Pattern, quote: prose[hit.Start:hit.End], start: hit.Start}
+		found.follows = followsInList(prose[:hit.Start])
+		if found.kind == order && hit.Start >= bodyStart {
+			e.steps, firstOrder = e.steps+1, min(firstOrder, hit.Start)
 		}
-		if slices.Contains(patterns, hit.Pattern) && hit.Meaning.kind != hardTopic {
+		if slices.ContainsFunc(e.signs, found.repeats) {
 			return
 		}
-		found := sign{hit.Meaning.kind, hit.Meaning.weight, prose[hit.Start:hit.End], hit.Start, hit.Start < leadEnd}
-		if slices.Contains(patterns, hit.Pattern) && e.hasQuote(found.quote) {
-			return
+		if found.weight = hit.Meaning.weight * contextFactor(found.kind, prose[:hit.Start], prose[hit.End:]); found.weight > 0 {
+			e.signs, e.seen[found.kind] = append(e.signs, found), true
 		}
-		if found.weight *= contextFactor(found.kind, prose[:hit.Start]); found.weight == 0 {
-			return
-		}
-		if found.inLead {
-			found.weight *= 2
-		}
-		patterns = append(patterns, hit.Pattern)
-		e.signs, e.seen[found.kind] = append(e.signs, found), true
 	})
+	// Many descriptions set the scene first, so the lead runs on to the first order if that comes soon.
+	const sceneBytes = 300
+	leadEnd := bodyStart + firstSentenceEnd(body)
+	if firstOrder > leadEnd && firstOrder < bodyStart+sceneBytes {
+		leadEnd = firstOrder + firstSentenceEnd(prose[firstOrder:])
+	}
+	e.dropInnerTopics()
+	e.weighLead(leadEnd)
+	e.listed = strings.Count(prose[bodyStart:leadEnd], ", ") + strings.Count(prose[bodyStart:leadEnd], " and ")
+	e.literals = strings.Count(body, lexicon.QuoteWord) + strings.Count(body, lexicon.NameWord) + strings.Count(body, lexicon.PathWord)
 	return e
 }
 
-// hasQuote lets one pattern list many topics, each of which counts once, singular or plural.
-func (e *evidence) hasQuote(quote string) bool {
-	const stem = 6
-	return slices.ContainsFunc(e.signs, func(s sign) bool {
-		return s.kind == hardTopic && strings.EqualFold(s.quote[:min(stem, len(s.quote))], quote[:min(stem, len(quote))])
+// dropInnerTopics keeps "distributed lock" from also counting as "distributed" and as "lock".
+func (e *evidence) dropInnerTopics() {
+	all := slices.Clone(e.signs)
+	e.signs = slices.DeleteFunc(e.signs, func(s sign) bool {
+		return s.kind == hardTopic && slices.ContainsFunc(all, func(outer sign) bool {
+			return outer.kind == hardTopic && len(outer.quote) > len(s.quote) &&
+				outer.start <= s.start && s.start+len(s.quote) <= outer.start+len(outer.quote)
+		})
 	})
 }
 
-// contextFactor discounts a cue that is ruled out ("no new design") or that
-// only says where the work is ("in the lock-free queue").
-func contextFactor(k kind, before string) float64 {
-	if k != hard && k != hardTopic && k != routine && k != chore && k != small {
+func (e *evidence) weighLead(leadEnd int) {
+	for i := range e.signs {
+		s := &e.signs[i]
+		if s.kind == newValue && !e.seen[target] {
+			s.kind, e.seen[chore] = chore, true
+		}
+		s.inLead = s.start < leadEnd
+		switch {
+		case s.follows && (s.kind == chore || s.kind == small):
+			s.inLead, s.weight = false, s.weight/2
+		case !s.inLead && (s.kind == smallTopic || s.kind == routineTopic):
+			s.weight /= 2
+		case s.inLead && (s.kind == hard || s.kind == hardTopic):
+			s.weight *= 1.5
+		case s.inLead && !s.kind.isTopic():
+			s.weight *= 2
+		}
+	}
+}
+
+func (k kind) isTopic() bool { return k == smallTopic || k == routineTopic || k == hardTopic }
+
+// followsInList is true after a comma or an "and", unless that only closes an opening such as "In parser.go,".
+func followsInList(before string) bool {
+	before = before[max(0, len(before)-200):]
+	if !strings.HasSuffix(before, ", ") && !strings.HasSuffix(before, " and ") && !strings.HasSuffix(before, " then ") {
+		return false
+	}
+	sentence := strings.TrimSpace(before[strings.LastIndexAny(before, ".\n")+1:])
+	opening, _, _ := strings.Cut(strings.ToLower(sentence), " ")
+	return strings.Count(sentence, ",") != 1 || !slices.Contains([]string{"in", "at", "on", "if", "every", "each", "across", "when", "for"}, opening)
+}
+
+// repeats is true for a second match of a pattern. In a list of topics, each topic counts once, in any inflection.
+func (s sign) repeats(earlier sign) bool {
+	const stem = 5
+	return s.pattern == earlier.pattern &&
+		(!s.kind.isTopic() || strings.EqualFold(s.quote[:min(stem, len(s.quote))], earlier.quote[:min(stem, len(earlier.quote))]))
+}
+
+// contextFactor discounts a cue that is ruled out ("no new design"), or that only
+// says where the work is ("in the lock-free queue", "the deadlock warning").
+func contextFactor(k kind, before, after string) float64 {
+	if k != hard && k != hardTopic && k != routine && k != chore {
 		return 1
 	}
-	const lookBack = 40
-	before = before[max(0, len(before)-lookBack):]
+	const reach = 40
+	before = before[max(0, len(before)-reach):]
 	words := strings.Fields(strings.ToLower(before[strings.LastIndexAny(before, ".;:\n")+1:]))
-	clause := " " + strings.Join(words[max(0, len(words)-4):], " ") + " "
+	last := func(n int) string { return " " + strings.Join(words[max(0, len(words)-n):], " ") + " " }
+	after, _, _ = strings.Cut(after[:min(len(after), reach)], "\n")
+	next := strings.Fields(strings.ToLower(after))
 	switch {
-	case containsAny(clause, " not touch", "n't touch", " not change", "n't change", " not a ", " no need", " not need", "n't need", " leave the "),
-		k != small && strings.Contains(" "+strings.Join(words[max(0, len(words)-2):], " ")+" ", " no "):
+	case containsAny(last(4), " not touch", "n't touch", " not change", "n't change", " not a ", " no need", " not need", "n't need", " leave the "),
+		strings.Contains(last(2), " no ") && !strings.Contains(last(3), " with no "):
 		return 0
-	case k != chore && k != small && containsAny(clause, " in the ", " in our ", " of the ", " for the ", " about ", " by the "):
+	case k == chore:
+		return 1
+	case containsAny(last(4), " in the ", " in our ", " of the ", " for the ", " about ", " by the ", " from the ", " to the ", " on the "),
+		k != routine && slices.ContainsFunc(next[:min(2, len(next))], isSurrounding):
 		return 0.5
 	}
 	return 1
+}
+
+func isSurrounding(word string) bool {
+	return slices.Contains(surroundings, strings.TrimRight(word, "s.,:"))
+}
+
+var surroundings = []string{
+	"warning", "message", "comment", "log", "timeout", "metric", "counter", "test", "doc", "page", "module", "package", "config",
+	"setting", "flag", "error", "alert", "dashboard", "label", "constant", "limit", "threshold", "diagram", "section", "field",
+	"ticket", "issue", "bead", "interval", "link", "overview", "review",
 }
 
 // withoutPreamble drops the quoted policy that many jobs open with.

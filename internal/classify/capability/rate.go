@@ -1,16 +1,18 @@
 package capability
 
 import (
-	"fmt"
 	"math"
+	"slices"
 )
 
-// Cues weigh 1 to 3, and double in the lead: the title and the first sentence.
+// Cues weigh 1 to 3, and more in the lead: the title and the description up to its first order.
 const (
-	// highBar is one strong cue in the lead, or two further down.
-	highBar = 6
+	// highBar is one strong cue in the lead, or a few lesser ones.
+	highBar = 4
 	// margin is the lead under which a rating counts as doubtful.
 	margin = 2
+	// topicCap keeps a long text from winning by its vocabulary alone.
+	topicCap = 5
 )
 
 // rate goes by what the task does before what it is about: renaming a field of a lock-free queue is a rename.
@@ -21,40 +23,49 @@ func (e *evidence) rate() Verdict {
 		verdict.Difficulty, verdict.Reason = High, "new design or hard reasoning: "+e.cite(hard, hardTopic)
 		return verdict
 	}
-	ease, effort := e.score(chore, small), e.score(routine, writing)+e.breadth()
+	ease, effort := e.score(chore, small)+min(e.score(smallTopic), topicCap), e.score(routine, writing)+min(e.score(routineTopic), topicCap)+e.breadth()
+	if ease > 0 {
+		ease += e.narrowness()
+	}
 	if !verdict.neverHigh {
 		effort += hardness / 2
 	}
-	verdict.doubtful = math.Abs(ease-effort) < margin || !verdict.neverHigh && hardness >= highBar
+	verdict.doubtful = math.Abs(ease-effort) < margin || ease > effort && ease < e.barForLow() || !verdict.neverHigh && hardness >= highBar
 	switch {
-	case ease > 0 && ease >= effort:
-		verdict.Difficulty, verdict.Reason = Low, "mechanical and bounded: "+e.cite(chore, small)
-	case e.score(routine, writing, hard, hardTopic) > 0:
-		verdict.Difficulty, verdict.Reason = Standard, "known kind of work with some judgement: "+e.cite(routine, writing, hard, hardTopic)
-	case effort > 0:
-		verdict.Difficulty, verdict.Reason = Standard, fmt.Sprintf("several steps or files: %d and %d", e.steps, e.files)
+	case ease >= max(effort, e.barForLow()):
+		verdict.Difficulty, verdict.Reason = Low, "mechanical and bounded: "+e.cite(chore, small, smallTopic)
+	case e.score(routine, writing, routineTopic, hard, hardTopic) > 0:
+		verdict.Difficulty, verdict.Reason = Standard, "known kind of work with some judgement: "+e.cite(routine, writing, routineTopic, hard, hardTopic)
+	case e.breadth() > 0:
+		verdict.Difficulty, verdict.Reason = Standard, "it has several steps, parts or files"
 	default:
 		verdict.Difficulty, verdict.Source, verdict.Reason = Standard, FromDefault, "no evidence either way"
 	}
 	return verdict
 }
 
-// isChoreOrWriting is true when the lead names a chore or documentation before any larger undertaking.
+// isChoreOrWriting is true when the lead names a chore or documentation before any
+// larger undertaking, or the description opens with a chore.
 func (e *evidence) isChoreOrWriting() bool {
 	light, isLight := e.leads(chore, writing)
 	heavy, isHeavy := e.leads(undertaking)
-	return isLight && (!isHeavy || light <= heavy)
+	opensBody := slices.ContainsFunc(e.signs, func(s sign) bool { return s.kind == chore && s.start == e.bodyStart })
+	return opensBody || isLight && (!isHeavy || light <= heavy)
 }
+
+// barForLow keeps a stray word in a long text from making it low.
+func (e *evidence) barForLow() float64 { return 1.5 + float64(min(e.words/30, 4)) }
 
 // barForHigh rises with each sign that hard words are only the task's surroundings.
 func (e *evidence) barForHigh() float64 {
-	bar := highBar + e.score(precedent) + e.score(small)/2 + e.score(chore)/2
+	ease := e.score(small, chore) + min(e.score(smallTopic), topicCap)
+	bar := highBar + min(e.score(precedent), 6) + ease*0.75 + min(e.score(routineTopic), topicCap)/4 + float64(min(e.words/80, 4))
 	if _, found := e.leads(undertaking); !found {
-		bar += 3
+		bar += ease
 	}
-	for _, s := range e.signs {
-		if s.kind == routine && s.inLead && s.weight >= 2*strong {
-			return bar + 3
+	if light, found := e.leads(accessory); found {
+		if heavy, found := e.leads(undertaking); !found || light <= heavy {
+			bar += 6
 		}
 	}
 	return bar
@@ -66,5 +77,14 @@ func (e *evidence) breadth() float64 {
 	if e.isChoreOrWriting() {
 		files = 0
 	}
-	return float64(steps + files + min(e.words/150, 3))
+	return float64(steps+files+min(e.words/100, 4)) + 0.75*float64(min(max(e.listed-1, 0), 4))
+}
+
+// narrowness weighs how exactly a short text points at its target.
+func (e *evidence) narrowness() float64 {
+	const short = 45
+	if e.words > short {
+		return 0
+	}
+	return 0.5 * float64(min(e.literals, 3))
 }

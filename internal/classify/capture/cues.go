@@ -57,6 +57,7 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 		lexicon.Means(protocolVerb, ordered(protocolVerbs)),
 		lexicon.Means(projectVerb, ordered(projectVerbs)),
 		lexicon.Means(protocolThing, `^research|compare|analyze|analyse|audit|investigate|evaluate|assess|reconcile|onboard|triage|compile|prepare|plan,
+			^summarize|summarise _ _ and,
 			^organize|organise|debug|refactor|implement|automate|benchmark|diagnose|coordinate|shortlist|gather|migrate|upgrade,
 			put|pull together, go|work through, look into, figure out, set up _ ci|pipeline|monitoring|backups|environment|server|account*,
 			write|draft|create|make|build|design|generate|produce|update|do|finish|review _ report*|proposal|presentation|deck|slides|analysis|itinerary|budget|plan|article|post|newsletter|spec|guide|dashboard|spreadsheet|script|comparison|taxes|essay|contract|tests|page|documentation,
@@ -68,7 +69,7 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 		lexicon.Means(projectScale, `from scratch, from the ground up, end to end, company|org|organization wide, multi month|year|phase|quarter|region,
 			over|in the next _ months|quarters|year|years, #|two|three|four|six|nine|twelve month|year plan|project|roadmap|program|effort,
 			roadmap, milestones, mvp, go to market, new project|business|company|product|venture|startup, whole|big|major|long project|initiative,
-			^overhaul|renovate|remodel|rebrand|rearchitect|replatform|relocate|launch, ^write a|my novel|book|thesis,
+			^overhaul|renovate|remodel|rebrand|rearchitect|replatform|relocate|launch, write a|my novel|book|thesis, set up a|our new _ warehouse|office|company|business|platform|team|lab,
 			^plan|organize|organise|run|host _ wedding|conference|festival|relocation|renovation|launch|summit|expansion,
 			^migrate|rewrite|move|redesign|rebuild|replace _ entire|whole, ^open a|our _ restaurant|cafe|store|shop|office|location|bakery`),
 		lexicon.Means(sequence, `then, after that, afterwards, finally, ^first|next|second|third`),
@@ -76,8 +77,8 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 		lexicon.Means(question, `^what|when|where|who|how|which|why is|are|was|s|do|does|did|time|much|many|long|can|will`),
 		lexicon.Means(noteMark, `^note|notes|fyi|nb|til|memo|journal|quote|observation|takeaway|takeaways|recap|minutes, note to self, for the record,
 			for reference|later, remember that, meeting notes, worth noting|remembering, keep in mind, just so you know`),
-		lexicon.Means(statement, `is|are|was|were|has|had|said|says|mentioned|told|prefers|likes|loves|moved|changed|expires|costs|lives|works|starts|closes,
-			learned|learnt|noticed|realized|realised|heard|met|went|felt|recommended|agreed|decided|wants|opens|arrives|ends|uses`),
+		lexicon.Means(statement, `is|are|was|were|has|had|said|says|mentioned|told|prefers|likes|loves|moved|changed|expires|costs|lives|works|starts|closes|
+			parked|left|spent|finished|learned|learnt|noticed|realized|realised|heard|met|went|felt|recommended|agreed|decided|wants|opens|arrives|ends|uses`),
 		lexicon.Means(proposalMark, `^idea|proposal|suggestion|thought|pitch|concept, what if, how|what about, we|i could|might, we should, should we,
 			might be worth|good|nice|cool, would be _ nice|good|great|cool|useful, i propose|suggest, why not, why don t we, ^consider,
 			thinking about|of, an|app|business|product idea, wouldn t it`),
@@ -106,6 +107,6 @@ var filler = sync.OnceValue(func() *lexicon.Lexicon[struct{}] {
 		`better|good|nice|all|one|there|here|what|when|where|how|which|who|why|know|think|thinking|mean|guess|sure|said|talked|discussed|`+
 		`mentioned|kind|sort|bit|way|day|time|point|last|maybe|perhaps|probably|possibly|hmm|hm|um|umm|uh|er|idk|dunno|anyway|whatever|`+
 		`somehow|something|someone|somewhere|sometime|someday|anything|everything|stuff|thing|things|thingy|guy|person|people|`+
-		`report|reports|document|doc|project|plan|list|idea|ideas|note|notes|task|todo|item|issue|problem|work|file|email|message|`+
+		`report|reports|dashboard|presentation|summary|document|doc|project|plan|list|idea|ideas|note|notes|task|todo|item|issue|problem|work|file|email|message|`+
 		`system|app|tool|process|data|update|test|testing|misc|random|untitled|recording|do|go|get|make|handle|deal|done|going`))
 })

@@ -127,7 +127,7 @@ func (e *evidence) tier(intent Intent) (Tier, string) {
 		return Small, "nothing to do but keep it"
 	case errand && e.orders() < 3 && !e.has(protocolVerb) && !e.has(projectVerb):
 		return Small, "one quick step"
-	case !errand && e.has(projectScale) && (makes || e.at[projectScale] == 0 || e.count[projectScale] > 1):
+	case !errand && e.has(projectScale) && (makes || e.at[projectScale] <= e.at[protocolVerb]+len("I want to ") || e.count[projectScale] > 1):
 		return Large, fmt.Sprintf("%q marks a whole project", e.first[projectScale])
 	case !errand && makes && e.has(projectThing) && (!e.has(protocolThing) || e.at[protocolThing] > 0 || e.has(projectVerb) && e.count[projectThing] > 1):
 		return Large, fmt.Sprintf("a whole %s to deliver", e.first[projectThing])

@@ -12,6 +12,8 @@ import (
 const (
 	NameWord = "xname"
 	PathWord = "xfile"
+	// QuoteWord is put in by MaskQuotes.
+	QuoteWord = "xquote"
 )
 
 // Line is a line of markdown, trimmed.
@@ -80,6 +82,32 @@ func Prose(text string, limit int) string {
 		}
 	}
 	return prose.String()
+}
+
+// MaskQuotes replaces each short quotation with QuoteWord: it is a value to use, not something that the text says.
+func MaskQuotes(prose string) string {
+	const longest = 120
+	var masked strings.Builder
+	from := 0
+	for i := 0; i < len(prose); i++ {
+		opening, closing := prose[i:i+1], prose[i:i+1]
+		switch {
+		case strings.HasPrefix(prose[i:], "“"):
+			opening, closing = "“", "”"
+		case prose[i] != '"' && prose[i] != '\'' || i > 0 && codes[prose[i-1]] != 0:
+			continue
+		}
+		quote, _, closed := strings.Cut(prose[i+len(opening):min(len(prose), i+len(opening)+longest)], closing)
+		if closed && !strings.Contains(quote, "\n") {
+			masked.WriteString(prose[from:i] + QuoteWord)
+			from = i + len(opening) + len(quote) + len(closing)
+			i = from - 1
+		}
+	}
+	if from == 0 {
+		return prose
+	}
+	return masked.String() + prose[from:]
 }
 
 func nextToken(text string) (token, rest string) {
@@ -184,7 +212,7 @@ func Quote(match string) string {
 	const longestWord = 24
 	words := strings.FieldsFunc(strings.ToLower(secret.Redact(match)), func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
 	for i, word := range words {
-		if strings.Contains(word, NameWord) || strings.Contains(word, PathWord) || len(word) > longestWord {
+		if strings.Contains(word, NameWord) || strings.Contains(word, PathWord) || strings.Contains(word, QuoteWord) || len(word) > longestWord {
 			words[i] = "…"
 		}
 	}

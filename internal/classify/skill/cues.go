@@ -68,7 +68,7 @@ func archetypeCues() []lexicon.Group[cue] {
 	return []lexicon.Group[cue]{
 		means(analysis, 2, `^analyze*|analyse*|assess*|evaluate*|compare*, ^audit*|review*|inspect*|critique*, ^scan*|detect*|screen*, scanner|auditor|analyzer|reviewer|checker,
 			^classify*|triage*|score*|rank*|grade*|categorize*|prioritize*, ^find*|identify*|flag*|surface*|spot*, findings`),
-		means(analysis, 1, `analysis|analytics|assessment|evaluation, audit|review|triage, ^extract*|validate*|verify*|check*|research*|synthesize*|summarize*|reconcile*,
+		means(analysis, 1, `analysis|analytics|assessment|evaluation|research, audit|review|triage, ^extract*|validate*|verify*|check*|research*|synthesize*|summarize*|reconcile*,
 			severity|verdict|scoring|rubric, vulnerabilities|violations|risks|gaps|anomalies|insights`),
 		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker,
 			^turn*|convert*|transform* _ _ into`),
@@ -89,8 +89,8 @@ func archetypeCues() []lexicon.Group[cue] {
 
 func toolCues() []lexicon.Group[cue] {
 	return []lexicon.Group[cue]{
-		means(noTools, 1, `no _ tools|tool _ needed|required|used|involved|calls|use, ^no tools, uses|needs|requires|calls|has|with no tools, reasoning only, pure reasoning,
-			without _ tools, not|never|t use|call|invoke|run any tool*, not|never|t use|call tools`),
+		means(noTools, 1, `no external|other tools, no tool calls|use|access, no tools are|is needed|required|used|involved|called, ^no tools, uses|needs|requires|calls|has|with no tools, reasoning only, pure reasoning,
+			without calling|using any tool*, without tools, not|never|t use|call|invoke|run any tool*, not|never|t use|call tools`),
 		means(choosesTools, 4, `decide*|choose*|pick*|select* which|whichever|whatever _ tool*|command*, choose*|pick*|select* the _ tool|tools, whichever|whatever tool*,
 			tool|tools _ as needed|appropriate|necessary, tools _ you see|judge|need`),
 		means(choosesTools, 2, `mcp tool*|server*, via|through _ mcp, subagent|subagents, spawn*|dispatch*|launch* _ agent|agents, available tools, web search, websearch|webfetch,
@@ -134,6 +134,8 @@ func modalityCues() []lexicon.Group[cue] {
 			check*|monitor* _ _ every # second*|minute*`),
 		means(mentionsHeartbeat, 1, `^monitor|monitors|watches, heartbeat, continuous|continuously`),
 		means(ownMedia, 3, self+`_ _ live|realtime audio|video|voice, ^listens|listen to _ microphone`),
-		means(mentionsMedia, 2, `audio|video|image|camera|voice|microphone stream*|feed*, live|realtime _ audio|video|voice|camera|microphone|speech, real time _ audio|video|voice|speech`),
+		means(mentionsMedia, 2, `process*|transcribe*|analyze*|listen*|watch*|translate*|receive*|handle* _ audio|video|image|camera|voice|microphone stream*|feed*,
+			live|realtime _ audio|video|voice|camera|microphone|speech, real time _ audio|video|voice|speech`),
+		means(mentionsMedia, 1, `audio|video|image|camera|voice|microphone stream*|feed*`),
 	}
 }

@@ -106,14 +106,15 @@ func declaredModalities(source *Source, front frontMatter) (declared []Modality,
 func (d *document) proseSupport() []support {
 	factors := [zoneCount]float64{2, 1, 1.5, 1.5}
 	if d.bytes > shortSkill {
-		factors = [zoneCount]float64{1.5, 0.5, 0.25, 0.25}
+		factors = [zoneCount]float64{1.5, 0.5, 0.2, 0.15}
 	}
-	if d.isAboutBuilding() {
-		factors = [zoneCount]float64{}
+	own := [zoneCount]float64{1, 1, 1, 1}
+	if d.isAboutBuilding() || d.bytes > shortSkill && d.calls.sourceFences >= 3 {
+		factors, own = [zoneCount]float64{}, [zoneCount]float64{1, 1, 0.4, 0.4}
 	}
 	var supports []support
 	for _, m := range modalityTopics {
-		if weight := d.weigh(m.mention, factors) + d.mentions(m.own); weight >= enoughSupport {
+		if weight := d.weigh(m.mention, factors) + d.weigh(m.own, own); weight >= enoughSupport {
 			supports = append(supports, support{modality: m.modality, weight: weight, why: "it says " + cmp.Or(d.cite(m.own), d.cite(m.mention))})
 		}
 	}
