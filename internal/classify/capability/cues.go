@@ -125,7 +125,7 @@ func standardCues() []lexicon.Group[cue] {
 			through _ layers, handler _ service, service _ repository|store, keep*|preserve* _ api|interface|signature*|behavior|behaviour, public api,
 			^audit|assess|evaluate|classify|rank|recommend|suggest|propose|identify|decide|explain|translate|highlight|flag|plan|compile|compose|prepare|group|pick|choose,
 			^write|create|generate|produce|send|post _ report|summary|digest|briefing|brief|newsletter|script|proposal|analysis|recap|plan|reply|replies,
-			 ^speed up, ^make _ configurable, ^set up, ^go|look|read through, likely cause`),
+			 ^speed up, ^make _ configurable, to|in all|each|every _ services|modules|packages|handlers, ^set up, ^go|look|read through, likely cause`),
 		means(routine, weak, `^resolve|improve|enhance|extend|create|allow|let|detect|upgrade|match|merge|cover|separate, error handling, edge|error case*|path*, table driven,
 			^add|write|include _ test*, with|and tests, crash*|regression|bug|fails|failing,
 			^provide|require|script|show|scan|rework|write, look into, for some, each|every caller*|layer*|handler*|package*`),

@@ -70,7 +70,7 @@ func archetypeCues() []lexicon.Group[cue] {
 			^classify*|triage*|score*|rank*|grade*|categorize*|prioritize*, ^find*|identify*|flag*|surface*|spot*, findings`),
 		means(analysis, 1, `analysis|analytics|assessment|evaluation|research, audit|review|triage, ^extract*|validate*|verify*|check*|research*|synthesize*|summarize*|reconcile*,
 			severity|verdict|scoring|rubric, vulnerabilities|violations|risks|gaps|anomalies|insights`),
-		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker,
+		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^automatically generate*|create*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker,
 			^turn*|convert*|transform* _ _ into`),
 		means(generation, 1, `^build*|design*|prepare*|plan*, template|draft|outline, generation|writing|drafting|creation, tone|audience|deliverable`),
 		means(diagnosis, 3, `root cause*, hypothesis|hypotheses, ^debug*|diagnose*|troubleshoot*`),

@@ -19,7 +19,7 @@ const (
 )
 
 // proseBudget bounds the body text searched for cues. Headings and commands are read to the end.
-const proseBudget = 12 << 10
+const proseBudget = 6 << 10
 
 // tally is the weight of one kind of cue in each zone, and the first words that showed it.
 type tally struct {
@@ -55,7 +55,7 @@ func read(source *Source) *document {
 	}
 	// An agent defined in code has its instructions in strings.
 	for _, f := range d.code {
-		for i, piece := range strings.Split(f.text[:min(len(f.text), proseBudget)], `"`) {
+		for i, piece := range strings.Split(f.text[:min(len(f.text), 4*proseBudget)], `"`) {
 			if i%2 == 1 && strings.Count(piece, " ") > 1 {
 				d.scan(piece, inDescription)
 			}
@@ -87,7 +87,7 @@ func (d *document) readBody(body string) {
 		}
 		if line.Fence || level > 0 {
 			if !inFence {
-				d.scan(body[proseStart:line.Start], inBody)
+				d.scanSection(body[proseStart:line.Start])
 			}
 			proseStart = line.Start + len(line.Text)
 		}
@@ -109,7 +109,14 @@ func (d *document) readBody(body string) {
 		}
 	}
 	if !inFence {
-		d.scan(body[proseStart:], inBody)
+		d.scanSection(body[proseStart:])
+	}
+}
+
+// scanSection passes over set-up notes and examples, which say little of what a run does.
+func (d *document) scanSection(text string) {
+	if d.outline.place().role < aside {
+		d.scan(text, inBody)
 	}
 }
 

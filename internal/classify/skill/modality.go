@@ -109,7 +109,7 @@ func (d *document) proseSupport() []support {
 		factors = [zoneCount]float64{1.5, 0.5, 0.2, 0.15}
 	}
 	own := [zoneCount]float64{1, 1, 1, 1}
-	if d.isAboutBuilding() || d.bytes > shortSkill && d.calls.sourceFences >= 3 {
+	if d.isAboutBuilding() || d.weigh(teaches, [zoneCount]float64{inHeading: 1}) > 1 || d.bytes > shortSkill && d.calls.sourceFences >= 3 {
 		factors, own = [zoneCount]float64{}, [zoneCount]float64{1, 1, 0.4, 0.4}
 	}
 	var supports []support

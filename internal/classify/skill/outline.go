@@ -25,7 +25,8 @@ var roles = sync.OnceValue(func() *lexicon.Lexicon[role] {
 			how it|this works, how to run|proceed, step by step, what to do`),
 		lexicon.Means(catalogue, `capabilities|concepts|principles|patterns|practices|rules|features|types|tips|pitfalls|mistakes|workflows|cases|tasks|options|
 			components|categories|guidelines|resources|references|notes|checklist|operations|standards|conventions, when to`),
-		lexicon.Means(aside, `setup|install*|installation|prerequisites|requirements|troubleshooting|configuration|authentication|preamble|telemetry|uninstall`),
+		lexicon.Means(aside, `setup|install*|installation|prerequisites|requirements|troubleshooting|configuration|authentication|preamble|telemetry|uninstall,
+			^integration|integrations, related skills`),
 		lexicon.Means(example, `example|examples|sample|template|templates`),
 	)
 })

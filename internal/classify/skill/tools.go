@@ -46,7 +46,8 @@ func (d *document) tools(phases int) axis[Variant] {
 
 func (d *document) forswearsTools() bool {
 	allowed, _ := d.front.value("allowed-tools")
-	return allowed == "[]" || strings.EqualFold(allowed, "none") || d.mentions(noTools) > 0 && d.calls.total() == 0 && d.calls.namedTools == 0
+	return allowed == "[]" || strings.EqualFold(allowed, "none") ||
+		d.mentions(noTools) > 0 && d.mentions(choosesTools) == 0 && d.calls.total() == 0 && d.calls.namedTools == 0
 }
 
 // isAboutBuilding is true for a skill that teaches how to make something, so that what it mentions is its subject and not its own conduct.

@@ -1,0 +1,122 @@
+package classify
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestWork(t *testing.T) {
+	job := Work("tidy", "Rename `old` to `new` in a.go. This requires human approval.", nil, false)
+	if *job.Autonomy.Classification != "hitl" || *job.Autonomy.Source != "heuristic" || job.Autonomy.Evidence != "requires human" {
+		t.Errorf("autonomy is %+v", job.Autonomy)
+	}
+	if job.Capability.Difficulty != "low" || !job.Capability.Rated() || job.Tier != nil {
+		t.Errorf("capability is %+v and tier %+v", job.Capability, job.Tier)
+	}
+	item := Work("call dentist tuesday", "", []string{"capability:high"}, true)
+	if !item.Autonomy.Escalate || *item.Capability.Level != "high" || item.Capability.Source != "label" || item.Tier.Workflow != "quick-deliver" {
+		t.Errorf("got %+v, %+v, %+v", item.Autonomy, item.Capability, item.Tier)
+	}
+	if blank := Work("", "", nil, false).Capability; blank.Rated() || blank.Level != nil {
+		t.Errorf("got %+v", blank)
+	}
+}
+
+const sampleSkill = `---
+name: log-review
+description: Review service logs for errors and report findings.
+---
+# Log review
+
+## Step 1: Gather
+Run ` + "`journalctl -u app`" + ` and keep what it prints for the steps below.
+
+## Step 2: Group
+Put lines that differ only in their numbers together, and count each group.
+
+## Step 3: Report
+Give each group a severity and one line that says what a reader should do about it.
+`
+
+func TestSkill(t *testing.T) {
+	got, err := json.Marshal(Skill(fstest.MapFS{"SKILL.md": {}}, "SKILL.md", sampleSkill))
+	const want = `{"profile":{"format_version":"1.0","archetype":"A","shape":"Sequential","shape_phase_count":3,"tool_involvement":"Tools provide input",` +
+		`"tool_involvement_variant":"P4","source_runtime":"agent_skills_std","modality":"synchronous_oneshot"}}`
+	if err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestModelTier(t *testing.T) {
+	for want, models := range map[string]string{
+		"low":      "haiku anthropic/claude-haiku-4-5 gpt-5-mini gpt-4.1-nano o3-mini gemini-2.5-flash google/gemini-3-flash-lite llama3.1:8b qwen3:0.6b",
+		"standard": "sonnet Claude-Sonnet-5-5 claude-3-7-sonnet-latest gpt-5 openai/gpt-5.1-codex llama3.3:70b sonnet[1m]",
+		"high":     "opus claude-opus-5-5 us.anthropic.claude-opus-4-v1:0 opus4 gemini-2.5-pro gpt-5-pro o3",
+		"":         "default inherit auto minimax-m2 gemini prompt",
+	} {
+		for model := range strings.FieldsSeq(models) {
+			if level, known := ModelTier(model); level != want || known != (want != "") {
+				t.Errorf("%s: got %q, %v; want %q", model, level, known, want)
+			}
+		}
+	}
+}
+
+func FuzzClassifiers(f *testing.F) {
+	f.Add("title", sampleSkill)
+	f.Add("“", "> a\n## Type\n1. `x` \"(\n```\n$ \n######")
+	f.Fuzz(func(t *testing.T, title, body string) {
+		if tier := Work(title, body, nil, true).Tier; tier.Confidence < 0 || tier.Confidence > 1 || tier.Workflow == "" {
+			t.Errorf("tier is %+v", tier)
+		}
+		if profile := Skill(fstest.MapFS{}, "SKILL.md", body).Profile; profile.ShapePhaseCount < 1 || profile.Modality == "" {
+			t.Errorf("profile is %+v", profile)
+		}
+	})
+}
+
+func BenchmarkWork(b *testing.B) {
+	body := strings.Repeat("Read the open tickets in `queue.json`, group them by product, and write a summary to reports/today.md.\n", 5)
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		Work("ticket-digest", body, nil, true)
+	}
+}
+
+// BenchmarkSkill profiles the skills under $SWEEPD_BENCH_SKILLS, or else a sample. Reading their folders is part of the cost.
+func BenchmarkSkill(b *testing.B) {
+	type loaded struct {
+		dir  fs.FS
+		text string
+	}
+	skills := []loaded{{fstest.MapFS{}, strings.Repeat(sampleSkill, 20)}}
+	if root := os.Getenv("SWEEPD_BENCH_SKILLS"); root != "" {
+		skills = nil
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.Name() != "SKILL.md" {
+				return err
+			}
+			text, err := os.ReadFile(path)
+			skills = append(skills, loaded{os.DirFS(filepath.Dir(path)), string(text)})
+			return err
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	var size int64
+	for _, skill := range skills {
+		size += int64(len(skill.text))
+	}
+	b.SetBytes(size)
+	for b.Loop() {
+		for _, skill := range skills {
+			Skill(skill.dir, "SKILL.md", skill.text)
+		}
+	}
+}
