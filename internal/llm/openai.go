@@ -2,7 +2,8 @@ package llm
 
 import (
 	"context"
-	"errors"
+	"io"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -24,7 +25,9 @@ func askOpenAI(ctx context.Context, cfg config.Model, req request) (string, erro
 	if auth.key != "" {
 		options = append(options, option.WithAPIKey(auth.key))
 	}
-	service := openai.NewChatCompletionService(options...)
+	// The SDK drops the status of an error whose body is not in OpenAI's own form, as compatible servers' often are.
+	var response *http.Response
+	service := openai.NewChatCompletionService(append(options, option.WithResponseInto(&response))...)
 	completion, err := service.New(ctx, openai.ChatCompletionNewParams{
 		Model:               cfg.Name,
 		MaxCompletionTokens: openai.Int(maxReplyTokens),
@@ -33,8 +36,9 @@ func askOpenAI(ctx context.Context, cfg config.Model, req request) (string, erro
 			JSONSchema: openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: req.name, Strict: openai.Bool(true), Schema: req.schema},
 		}},
 	})
-	if failed, ok := errors.AsType[*openai.Error](err); ok {
-		return "", auth.statusError(failed.StatusCode, failed.RawJSON())
+	if response != nil && response.StatusCode >= http.StatusBadRequest {
+		body, _ := io.ReadAll(response.Body) // the SDK has buffered it
+		return "", auth.statusError(response.StatusCode, string(body))
 	} else if err != nil {
 		return "", transportError(err)
 	}

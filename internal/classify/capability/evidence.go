@@ -49,13 +49,19 @@ func gather(task Task) *evidence {
 	firstOrder := len(prose)
 	cues().Scan(prose, func(hit lexicon.Hit[cue]) {
 		found := sign{kind: hit.Meaning.kind, pattern: hit.Pattern, quote: prose[hit.Start:hit.End], start: hit.Start}
-		found.follows = followsInList(prose[:hit.Start])
 		if found.kind == order && hit.Start >= bodyStart {
 			e.steps, firstOrder = e.steps+1, min(firstOrder, hit.Start)
 		}
-		if slices.ContainsFunc(e.signs, found.repeats) {
+		if found.kind >= order {
+			e.seen[found.kind] = true
 			return
 		}
+		for i := range e.signs {
+			if found.repeats(&e.signs[i]) {
+				return
+			}
+		}
+		found.follows = (found.kind == chore || found.kind == small || found.kind == newValue) && followsInList(prose[:hit.Start])
 		if found.weight = hit.Meaning.weight * contextFactor(found.kind, prose[:hit.Start], prose[hit.End:]); found.weight > 0 {
 			e.signs, e.seen[found.kind] = append(e.signs, found), true
 		}
@@ -92,7 +98,7 @@ func (e *evidence) weighLead(leadEnd int) {
 		}
 		s.inLead = s.start < leadEnd
 		switch {
-		case s.follows && (s.kind == chore || s.kind == small):
+		case s.follows:
 			s.inLead, s.weight = false, s.weight/2
 		case !s.inLead && (s.kind == smallTopic || s.kind == routineTopic):
 			s.weight /= 2
@@ -118,7 +124,7 @@ func followsInList(before string) bool {
 }
 
 // repeats is true for a second match of a pattern. In a list of topics, each topic counts once, in any inflection.
-func (s sign) repeats(earlier sign) bool {
+func (s *sign) repeats(earlier *sign) bool {
 	const stem = 5
 	return s.pattern == earlier.pattern &&
 		(!s.kind.isTopic() || strings.EqualFold(s.quote[:min(stem, len(s.quote))], earlier.quote[:min(stem, len(earlier.quote))]))

@@ -116,6 +116,9 @@ func nextToken(text string) (token, rest string) {
 			return standIn(code, NameWord), after
 		}
 	}
+	if plain := plainPrefix(text); plain > 0 {
+		return text[:plain], text[plain:]
+	}
 	end := strings.IndexAny(text, " `")
 	if end < 0 {
 		end = len(text)
@@ -129,6 +132,19 @@ func nextToken(text string) (token, rest string) {
 	}
 	end = max(1, len(strings.TrimRight(text[:end], `.,;:!?)"'*]`)))
 	return standIn(text[:end], text[:end]), text[end:]
+}
+
+// plainPrefix measures the run of ordinary words that opens text, which needs no closer look.
+func plainPrefix(text string) (length int) {
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == ' ':
+			length = i + 1
+		case !isLower(b):
+			return length
+		}
+	}
+	return len(text)
 }
 
 // standIn returns the word that stands for token if that is code, and otherwise plain.

@@ -35,6 +35,9 @@ func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	best, next := candidates[0], candidates[1]
 	confidence := min(0.95, 0.4+0.9*(best.score-next.score)/(best.score+2))
+	if d.mentions(best.topic) == 0 {
+		confidence = min(confidence, 0.6)
+	}
 	return axis[Archetype]{best.archetype, math.Round(100*confidence) / 100, cmp.Or(d.cite(best.topic), best.structure)}
 }
 

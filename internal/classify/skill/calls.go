@@ -56,18 +56,23 @@ func (c *calls) fencedLine(line string) {
 
 func (c *calls) proseLine(line string, at place) {
 	for at.role < aside {
-		_, rest, opened := strings.Cut(line, "`")
+		before, rest, opened := strings.Cut(line, "`")
 		code, after, closed := strings.Cut(rest, "`")
 		if !opened || !closed {
 			return
 		}
 		if kind := kindOf(code); kind > unfamiliar && (strings.Contains(code, " ") || kind == fixedCall && code != "curl") {
 			c.add(kind, code, at)
-		} else if strings.Contains(code, "_") && (strings.HasPrefix(code, "mcp_") || strings.HasSuffix(line[:len(line)-len(rest)-1], "all ")) {
+		} else if strings.Contains(code, "_") && (strings.HasPrefix(code, "mcp_") || introducesTool(before)) {
 			c.namedTools++
 		}
 		line = after
 	}
+}
+
+func introducesTool(before string) bool {
+	before = strings.TrimRight(before, ":* ")
+	return strings.HasSuffix(before, "Call") || strings.HasSuffix(before, "call") || strings.HasSuffix(before, "Tool") || strings.HasSuffix(before, "tool")
 }
 
 func (c *calls) add(kind callKind, command string, at place) {

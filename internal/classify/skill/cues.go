@@ -83,7 +83,7 @@ func archetypeCues() []lexicon.Group[cue] {
 		means(knowledge, 2, `patterns|idioms, best practices, conventions|guidelines|standards|principles, style guide, ^reference|guide|guidance|master, rules, checklist`),
 		means(knowledge, 1, `anti pattern*, core|key concepts|principles|capabilities, ^prefer|avoid, ^always|never, library|framework|toolkit, strategies|techniques|fundamentals`),
 		means(teaches, 1, `when|for building|implementing|designing|writing|adding|developing|architecting|integrating|configuring|optimizing, patterns|conventions|guidelines,
-			best practices, reference skill|guide|for, sdk|library, ^master|implement|guide|guidance`),
+			best practices, core concepts, reference skill|guide|for, sdk|library, ^master|implement|guide|guidance`),
 	}
 }
 
@@ -132,7 +132,7 @@ func modalityCues() []lexicon.Group[cue] {
 		means(ownHeartbeat, 3, self+`_ polls|continuously|watchdog, ^polls _ _ every, ^runs continuously|forever`),
 		means(mentionsHeartbeat, 2, `poll* _ _ every, watchdog, continuously monitor*|watch*|poll*|check*, monitor*|watch*|run* _ continuously, continuous monitor*|loop, polling loop,
 			check*|monitor* _ _ every # second*|minute*`),
-		means(mentionsHeartbeat, 1, `^monitor|monitors|watches, heartbeat, continuous|continuously`),
+		means(mentionsHeartbeat, 1, `^monitor|monitors, heartbeat, continuous|continuously`),
 		means(ownMedia, 3, self+`_ _ live|realtime audio|video|voice, ^listens|listen to _ microphone`),
 		means(mentionsMedia, 2, `process*|transcribe*|analyze*|listen*|watch*|translate*|receive*|handle* _ audio|video|image|camera|voice|microphone stream*|feed*,
 			live|realtime _ audio|video|voice|camera|microphone|speech, real time _ audio|video|voice|speech`),

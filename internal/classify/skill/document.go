@@ -19,7 +19,7 @@ const (
 )
 
 // proseBudget bounds the body text searched for cues. Headings and commands are read to the end.
-const proseBudget = 6 << 10
+const proseBudget = 4 << 10
 
 // tally is the weight of one kind of cue in each zone, and the first words that showed it.
 type tally struct {
@@ -55,7 +55,7 @@ func read(source *Source) *document {
 	}
 	// An agent defined in code has its instructions in strings.
 	for _, f := range d.code {
-		for i, piece := range strings.Split(f.text[:min(len(f.text), 4*proseBudget)], `"`) {
+		for i, piece := range strings.Split(f.text[:min(len(f.text), 8*proseBudget)], `"`) {
 			if i%2 == 1 && strings.Count(piece, " ") > 1 {
 				d.scan(piece, inDescription)
 			}

@@ -44,8 +44,8 @@ var runtimes = sync.OnceValue(func() []runtime {
 		}},
 		{"openclaw", []signal{
 			sign(strong, "`SOUL.md` beside `AGENTS.md`", hasFiles("SOUL.md", "AGENTS.md")),
-			heading("## Identity"),
-			heading("## Rules"),
+			heading("Identity"),
+			heading("Rules"),
 			supporting("several files", func(s *Source) bool { return len(s.files) > 1 }),
 		}},
 		{"crewai", []signal{
@@ -69,7 +69,7 @@ var runtimes = sync.OnceValue(func() []runtime {
 			supporting("one JSON file", func(s *Source) bool { return s.count(".json")+s.count(".af") == 1 }),
 		}},
 		{"openai_agents_sdk", []signal{
-			sign(strong, "`Agent(instructions=`", hasAgentWithInstructions),
+			sign(strong, "`Agent(instructions=`", anyText(hasAgentWithInstructions, ".py")),
 			inPython(strong, "Runner.run_sync("), inPython(medium, "@function_tool"), inPython(medium, "handoffs=["), inPython(weak, "from agents import"),
 		}},
 		{"smolagents", []signal{
@@ -117,7 +117,12 @@ func hasFiles(names ...string) func(*Source) bool {
 
 func anyText(test func(text string) bool, extensions ...string) func(*Source) bool {
 	return func(s *Source) bool {
-		return slices.ContainsFunc(s.files, func(f file) bool { return slices.Contains(extensions, f.extension) && test(f.text) })
+		for i := range s.files {
+			if f := &s.files[i]; slices.Contains(extensions, f.extension) && test(f.text) {
+				return true
+			}
+		}
+		return false
 	}
 }
 
@@ -132,9 +137,11 @@ func inFrontMatter(weight float64, name string, keys ...string) signal {
 	}, ".md"))
 }
 
-func heading(literal string) signal {
-	return sign(medium, "`"+literal+"`", anyText(func(text string) bool {
-		return occurs(text, literal, func(before, after string) bool { return !strings.HasSuffix(before, "#") && !startsName(after) })
+func heading(title string) signal {
+	return sign(medium, "`## "+title+"`", anyText(func(text string) bool {
+		return occurs(text, title, func(before, after string) bool {
+			return strings.HasSuffix(before, "## ") && !strings.HasSuffix(before, "### ") && !startsName(after)
+		})
 	}, ".md"))
 }
 
@@ -158,10 +165,8 @@ func jsonKey(weight float64, key string) signal {
 	}, ".json", ".af"))
 }
 
-func hasAgentWithInstructions(s *Source) bool {
-	return anyText(func(text string) bool {
-		return occurs(text, "Agent(", func(_, after string) bool { return strings.HasPrefix(strings.TrimSpace(after), "instructions=") })
-	}, ".py")(s)
+func hasAgentWithInstructions(python string) bool {
+	return occurs(python, "Agent(", func(_, after string) bool { return strings.HasPrefix(strings.TrimSpace(after), "instructions=") })
 }
 
 func hasSeveralAgents(s *Source) bool {

@@ -20,6 +20,9 @@ func (d *document) tools(phases int) axis[Variant] {
 	c := &d.calls
 	factors := [zoneCount]float64{2, 1.5, 1, 1}
 	directed := d.weigh(choosesTools, factors) + float64(min(c.namedTools, 3))
+	if required, _ := d.front.value("requires"); strings.Contains(required, "mcp") {
+		directed += 4
+	}
 	fetches := d.weigh(fetchesInput, factors)
 	allowed, _ := d.front.value("allowed-tools")
 	// Among many code samples, a few commands are samples too.
