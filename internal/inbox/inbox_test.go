@@ -154,6 +154,20 @@ func TestIntakeRetriesAfterAModelFailure(t *testing.T) {
 	}
 }
 
+func TestBadFilesDoNotHoldUpTheRest(t *testing.T) {
+	f := newFixture(t)
+	for i := range maxFailures {
+		f.must(os.WriteFile(filepath.Join(f.Dir, fmt.Sprintf("bad%d.json", i)), []byte("{"), 0o600))
+	}
+	f.drop("good.txt", errand)
+	intake := NewIntake(f.Options)
+	_, retryAt, err := intake.Poll(t.Context(), f.poll(intake, 0, 0))
+	if !strings.Contains(fmt.Sprint(err), "bad0.json: it is not a JSON batch") {
+		t.Errorf("got %v", err)
+	}
+	f.poll(intake, retryAt.Sub(start), 1)
+}
+
 // A kill leaves the disk as it was after some step of put.
 func TestKillAtEachStep(t *testing.T) {
 	for text, dir := range map[string]string{errand: pendingDir, thin: holdDir, risky: cardDir} {

@@ -17,6 +17,8 @@ import (
 const (
 	firstRetry = 2 * time.Second
 	lastRetry  = 15 * time.Minute
+	// maxFailures ends a Poll early, since each failure may have cost a model's whole timeout.
+	maxFailures = 3
 	// shortestWait keeps a caller from spinning on a file that stays open for writing.
 	shortestWait = 100 * time.Millisecond
 )
@@ -64,7 +66,9 @@ func (in *Intake) Poll(ctx context.Context, now time.Time) (routed []Routed, ret
 	var problems []error
 	if in.done == nil {
 		in.done = loadDone(in.options)
-		problems = append(problems, in.finishInterrupted())
+		if err := in.finishInterrupted(); err != nil {
+			problems = append(problems, err)
+		}
 	}
 	before := maps.Clone(in.done)
 	maps.DeleteFunc(in.done, func(name string, old stamp) bool { return present[name] != old })
@@ -78,12 +82,16 @@ func (in *Intake) Poll(ctx context.Context, now time.Time) (routed []Routed, ret
 		if in.waiting[name] == nil {
 			in.waiting[name] = &waitingFile{present[name], now.Add(in.options.Settle), firstRetry}
 		}
-		if ctx.Err() == nil && !now.Before(in.waiting[name].due) {
-			result, err := in.attempt(ctx, router, name, now)
-			if result != nil && !result.Repeat {
+		switch file := in.waiting[name]; {
+		case now.Before(file.due):
+		case ctx.Err() != nil || len(problems) >= maxFailures:
+			file.due = now.Add(shortestWait)
+		default:
+			if result, err := in.attempt(ctx, router, name, now); err != nil {
+				problems = append(problems, err)
+			} else if result != nil && !result.Repeat {
 				routed = append(routed, *result)
 			}
-			problems = append(problems, err)
 		}
 		if file := in.waiting[name]; file != nil && (retryAt.IsZero() || file.due.Before(retryAt)) {
 			retryAt = file.due
