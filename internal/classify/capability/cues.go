@@ -77,7 +77,8 @@ func lowCues() []lexicon.Group[cue] {
 			`+edit+` _ `+setting+`, `+edit+`|fix|edit|replace|remove|delete _ `+wording+`, should _ say|read `+value+`,
 			^replace|swap _ `+value+` _ with|for|by `+value+`, ^replace _ occurrence*|instance*, find|search and replace,
 			^remove|delete|drop _ unused|dead|stale|obsolete|leftover|deprecated|commented|duplicate|stray|trailing|redundant|debug|extra|line|import,
-			^enable|disable|flip|toggle _ flag|option|setting|xname|rule|toggle, ^turn on|off, ^close|delete it, ^move|upgrade to #, ^take _ out of xfile, ^fix|update|correct _ broken|dead link*,
+			^enable|disable|flip|toggle _ flag|option|setting|xname|rule|toggle, ^turn on|off, ^extract|move|pull _ into|to a constant, ^extract it to xname, ^make _ _ a constant|const, ^extend xname _ with _ xname,
+			^dm|message|text|email|slack _ _ reminder, ^close|delete it, ^move|upgrade to #, ^take _ out of xfile, ^fix|update|correct _ broken|dead link*,
 			^run _ gofmt|prettier|black|rustfmt|goimports|isort|formatter, ^sort _ imports|alphabetically|keys|entries, ^regenerate,
 			^add _ case|arm|branch _ _ switch|match|select|statement|xname, ^add _ _ to _ _ switch|enum, ^add _ enum|switch case|value|variant|member|entry,
 			one more case|entry|value|option|row, ^add _ _ field|property|attribute|member _ _ struct|class|interface|type|dataclass|record|xname, struct field|tag,
@@ -99,15 +100,15 @@ func lowCues() []lexicon.Group[cue] {
 			heartbeat_ok, ^check|verify|confirm|ensure _ _ up|alive|running|reachable|responds|responding|exists|expires|expiry|online|healthy|mounted,
 			^check|report|record|log|get|fetch _ disk|uptime|weather|forecast|temperature|price|balance|rate|status|usage|certificate,
 			^delete|remove|prune|purge|archive|clear|clean|empty|compress|rotate|move _ _ older|old|temp|temporary|tmp|trash|logs|expired|downloads,
-			^back up, ^backup|rsync, ^snapshot the, ^copy|move|upload|sync|download _ _ file|files|folder|directory|xfile|bucket|backup, ^restart|touch|append|count,
+			^back up, ^backup the|my, ^rsync|gzip|zip, current time|date, ^reply ok, ^snapshot the, ^copy|move|upload|sync|download _ _ file|files|folder|directory|xfile|bucket|backup, ^restart|touch|append|count,
 			^run|execute xname|xfile, ^run|execute _ script|command|backup|prune|cleanup`),
 		means(small, fair, `one|single line|liner|word|character|constant|value|string|field, one|single|only _ call site, one|single|only place, one|single|only caller,
 			trivial|mechanical|mechanically|cosmetic|verbatim, nothing else, no other change*|file*|code|edit*, no logic|behavior|behaviour|code|functional change*,
-			identical to|except, ^use #, lint|vet|staticcheck|eslint warning*|error*|reports, only change|difference, same as _ _ but|except, should|must|needs _ be|use|point `+value+`, instead|rather of|than `+value+`,
+			identical to|except, as it does for, with a different, ^use #, lint|vet|staticcheck|eslint warning*|error*|reports, only change|difference, same as _ _ but|except, should|must|needs _ be|use|point `+value+`, instead|rather of|than `+value+`,
 			from `+value+` to `+value+`, says|reads|say|spelled xquote, xquote to|with xquote, unchanged and, next to `+value+`, just|right above|below,
 			existing _ line|list|table|map|message|switch, still says|uses|mentions|points|lists|refers|references|shows, never used|called|read`),
-		means(small, weak, `^fetch|send|post|save|record|log|notify|tell|check|copy|move|delete|remove|mark|put|correct|ignore|hide|get|pull|empty|download|skip|give|set|use|run|map, ^look up, lacks|missing a|an,
-			^add xname to|in, ^add _ field|method|helper|attribute|column|line|link|key|variable|case|header|row, config|configuration|env value|key|variable|setting,
+		means(small, weak, `^fetch|send|post|save|record|log|notify|tell|check|copy|message|dm|list|text|wrap|increment|declare|delete|remove|mark|put|correct|ignore|hide|get|pull|empty|download|skip|give|set|use|run|map, ^look up, lacks|missing a|an,
+			^add xname to|in, ^add _ field|method|helper|attribute|column|line|link|variable|case|header|row, config|configuration|env value|key|variable|setting,
 			`+wording+` is|are stale|wrong|outdated|misleading, at the top, exactly like|as, ought to _ #, it|they should _ `+value+`, ^make _ _ #, is now, has no`),
 	}
 }
@@ -115,7 +116,7 @@ func lowCues() []lexicon.Group[cue] {
 func standardCues() []lexicon.Group[cue] {
 	return []lexicon.Group[cue]{
 		means(routine, strong, `^add|write|create|implement|expose|build|support|introduce _ _ endpoint*|route|handler|subcommand|command|flag|resolver|webhook|page|form|screen|modal,
-			^add|write|create|improve|increase|raise|extend|expand|backfill _ tests|coverage|benchmarks, ^unit|integration test*,
+			^add|write|create|improve|increase|raise|extend|expand|backfill _ tests|coverage|benchmarks, ^unit|integration test*, ^test|cover the|each|all, no tests,
 			^thread|pass|plumb|propagate|wire|forward|carry _ _ through|down|into, ^refactor|extract|split|consolidate|deduplicate|restructure|reorganize,
 			^extend|teach|update _ parser|lexer|grammar|importer|exporter|loader|serializer|validator, ^add|implement _ pagination|validation|filtering|sorting|metrics,
 			^summarize|summarise|triage|draft|categorize|categorise|prioritize|prioritise|research|review|compare|analyze|analyse|reconcile|curate`),
@@ -128,7 +129,7 @@ func standardCues() []lexicon.Group[cue] {
 			 ^speed up, ^make _ configurable, to|in all|each|every _ services|modules|packages|handlers, ^set up, ^go|look|read through, likely cause`),
 		means(routine, weak, `^resolve|improve|enhance|extend|create|allow|let|detect|upgrade|match|merge|cover|separate, error handling, edge|error case*|path*, table driven,
 			^add|write|include _ test*, with|and tests, crash*|regression|bug|fails|failing,
-			^provide|require|script|show|scan|rework|write, look into, for some, each|every caller*|layer*|handler*|package*`),
+			^provide|require|script|show|scan|rework, look into, for some, each|every caller*|layer*|handler*|package*`),
 		means(writing, fair, `^document|describe, ^write|draft|rewrite|expand|improve|create|produce _ `+document+`, ^documentation|docs, ^write up, ^explain _ _ in|for _ `+document),
 		means(writing, weak, `^summarize|summarise, ^update|add|revise|edit|refresh|clarify|mention|note _ `+document),
 	}
@@ -161,12 +162,13 @@ func highCues() []lexicon.Group[cue] {
 			garbage collector, type inference|checker|system, query planner|optimizer, constraint solver|solving|satisfaction, register allocation|allocator, operational transform*,
 			wire|sync|replication|network|binary|gossip protocol, vector clock*, lost update*|wakeup*|write*, side channel, constant time, key exchange|hierarchy, end to end encryption,
 			event sourcing|sourced, multi region|master|tenant|tenancy|leader, priority inversion, compare and swap, hazard pointer*, thundering herd, forward secrecy,
-			storage engine, tenant isolation, np hard, dynamic programming, active active, cascading failure*, b|lsm|merkle tree*, skip list, jit|bytecode|ssa`),
+			serializable transaction*|isolation, isolation level*, shared mutable, memory allocator|manager|management, edge crossings, slab|arena allocator,
+			bloom filter*, hash ring, vector search|index, spatial index*, storage engine, tenant isolation, np hard, dynamic programming, active active, cascading failure*, b|lsm|merkle tree*, skip list, jit|bytecode|ssa`),
 		means(hardTopic, fair, `concurrent|concurrently|concurrency|invariant*|algorithm*|architecture|architectural|distributed|shard|shards|replication|failover|quorum|
 			contention|backpressure|invalidation|invalidate*|atomics|atomicity|interleaving*|reentrancy|saga|idempotency|backtracking|heuristics|subsystems|monolith|
 			throughput|p99|p999|simd|allocator|stampede|cryptographic|rebalancing|incremental|incrementally|cycles|cyclic|nondeterministic|correctness|fairness|protocol|
 			optimal|optimality|asan|tsan|sanitizer|segfault*|compensation|compensating|converge*|convergence|provably|sandbox*|compiler|ownership|lifetimes|inference|tolerate*|
-			preemption|preemptive|starve*,
+			preemption|preemptive|synchronization|multithreaded|lockless|transactional|starve*,
 			tail latency, memory leak*, hot path|loop, time|space complexity, log n, network partition*, partial failure*, failure modes, out of order, clock skew, under load,
 			backward|backwards|forward compatible|compatibility, lock ordering|order, happens before, version negotiation|constraints|ranges, data loss|corruption|structure*, dual write*,
 			multi year, long term strategy, financial|pricing|statistical|causal|forecasting model*, competing|conflicting _ goals|requirements|constraints|evidence,
@@ -178,7 +180,7 @@ func highCues() []lexicon.Group[cue] {
 			while _ continue*|live|serving|online, even if|when|under _ crash*|fail*|dies|restart*|partition*, across _ retries|crashes|restarts|failures|instances|processes|threads,
 			two|several|multiple|many _ threads|goroutines|workers|writers|processes|devices|producers|instances|nodes|replicas|databases,
 			keep* _ _ consistent, ^introduce|change|replace _ _ throughout, ^work|figure out a|an|how, ^define _ semantics|protocol|model|format|ordering|guarantees,
-			in flight, at the same time, if and only if, without _ losing|duplicating or, must never, linear|constant|logarithmic time, access control model,
+			share*|shared state, dropped|lost or duplicated|doubled, without ever, in flight, at the same time, if and only if, without _ losing|duplicating or, must never, linear|constant|logarithmic time, access control model,
 			old and new, flow control, heavy traffic|load|contention, three way merge, out of bounds write*, circular references|dependencies, both directions, two way _ sync, survive* _ loss|crash*|failure*|restart*, gc pause*,
 			^profile, cost based|model, join order*, ^order|sort _ by _ dependencies, orders _ by _ dependencies, # million|billion|tb, million|millions|billion|billions|terabytes|petabytes`),
 		means(precedent, strong, `same pattern|way|approach|change|shape|structure, like|as|mirror*|copy*|match*|follow* _ existing|other|others, exactly like|as,

@@ -213,6 +213,15 @@ func (e *evidence) score(kinds ...kind) (total float64) {
 	return total
 }
 
+func (e *evidence) count(kinds ...kind) (count int) {
+	for _, s := range e.signs {
+		if slices.Contains(kinds, s.kind) {
+			count++
+		}
+	}
+	return count
+}
+
 // leads returns where the lead first shows one of the kinds.
 func (e *evidence) leads(kinds ...kind) (start int, found bool) {
 	for _, s := range e.signs {

@@ -54,7 +54,7 @@ func (e *evidence) isChoreOrWriting() bool {
 }
 
 // barForLow keeps a stray word in a long text from making it low.
-func (e *evidence) barForLow() float64 { return 1.5 + float64(min(e.words/30, 4)) }
+func (e *evidence) barForLow() float64 { return 1 + float64(min(e.words/20, 5))*0.75 }
 
 // barForHigh rises with each sign that hard words are only the task's surroundings.
 func (e *evidence) barForHigh() float64 {
@@ -62,6 +62,10 @@ func (e *evidence) barForHigh() float64 {
 	bar := highBar + min(e.score(precedent), 6) + ease*0.75 + min(e.score(routineTopic), topicCap)/4 + float64(min(e.words/80, 4))
 	if _, found := e.leads(undertaking); !found {
 		bar += ease
+	}
+	// Two slight words, such as "scale" and "replicas", must not be enough.
+	if count := e.count(hard, hardTopic); ease == 0 && count > 1 && (count > 2 || e.score(hard, hardTopic) > strong) {
+		bar--
 	}
 	if light, found := e.leads(accessory); found {
 		if heavy, found := e.leads(undertaking); !found || light <= heavy {

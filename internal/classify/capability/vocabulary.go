@@ -23,18 +23,20 @@ func vocabulary() []lexicon.Group[cue] {
 			layer*|lexer|loader|login|middleware|migration|mock*|modal|module*|notification*|oauth|onboarding|page|paging|pagination|parser|parsing|pipeline|
 			plugin|provider|query|queries|repository|request|response|resize|retry|retries|route|schema|screen|script|search|serializer|service|session|settings|
 			signup|sorting|subcommand|suite|template|theme|token|tokenizer|ui|upload|users|validation|validate|view|webhook*|widget|wizard|workflow|backoff|
-			accessibility|localization|responsive|export|preview|shared|optional|configurable|errors|invalid|unknown|gracefully|cope|support*`),
+			accessibility|localization|responsive|library|states|factor|verification|permissions|roles|export|preview|shared|optional|configurable|errors|invalid|unknown|gracefully|cope|support*`),
 		means(routineTopic, weak, `agenda|analysis|anomalies|articles|attention|brief|briefing|candidates|categories|competitor*|complaints|digest|draft*|feedback|findings|
 			highlights|ideas|insights|leads|newsletter|outline|posts|priorities|recommendation*|replies|report|risks|sentiment|suggestions|summary|takeaways|
 			themes|topics|trends|unusual|suspicious|important|relevant|noteworthy|interesting|actionable|why|cause|some|each|against|personalized|tailored`),
 		means(hardTopic, weak, `mutex*|lock|locks|locking|goroutine*|threads|atomic|atomically|parallel|race|racy|performance|latency|scalability|consistency|consistent|ordering|
-			transaction*|idempotent|eviction|graph|transitions|guarantee*|rollback|durability|durable|isolation|unsafe|replicas|nodes|semantics|strategy|subtle|design|engine|
+			transaction*|idempotent|eviction|graph|graphs|transitions|guarantee*|rollback|durability|durable|isolation|unsafe|replicas|nodes|semantics|strategy|subtle|design|engine|
 			conflicts|constraints|recovery|outages|scheme|hangs|corrupt*|offline|versioning|satisfies|capacity|simultaneously|safely|scalable|bottleneck*|
 			aliasing|acknowledgement*|bandwidth|balancing|bounded|cancellation|checkpoint*|cluster|collaborative|compaction|complexity|congestion|coordination|
 			cycle|deterministic|diverge*|dependencies|encryption|ffi|fencing|gb|inheritance|interoperate|kernel|lease*|linear|memory|microsecond*|nanosecond*|
 			oom|optimizer|partition*|peers|precedence|probabilistic|proof|quadratic|recursive|reordering|replay*|representation|resolver|
-			retransmission|rollout|runtime|scheduler|scheduling|solver|sound|soundness|aging|streaming|structural|synchronization|tenants|topology|
+			retransmission|rollout|runtime|scheduler|scheduling|solver|sound|soundness|aging|streaming|structural|tenants|topology|
 			traversal|unbounded|variance|weighted|workload*|worst|adversarial|approximate|accuracy|forecasting|simulation|regulatory|ledger|outbox|
-			conflicting|replicate*|acknowledged|fuzzing|heap|allocation*|writers|readers|reclaim*|recompute*|statistics|machines|hierarchy|negotiation|lifecycle`),
+			conflicting|replicate*|acknowledged|fuzzing|heap|allocation*|writers|readers|reclaim*|recompute*|statistics|machines|hierarchy|negotiation|lifecycle|
+			primaries|standby|projections|fragmentation|tamper|cryptography|signatures|exact|budget|stable|syntax|ast|pointers|buffers|interrupt*|
+			reconnect*|resume*|resizable|directed|heuristic|federation|federated|decentralized|mesh|scale|massive|realtime|amortized|formal`),
 	}
 }

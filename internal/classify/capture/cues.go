@@ -35,11 +35,16 @@ const (
 		`cancel|confirm|check|look|find|add|put|move|rename|print|scan|sign|submit|upload|download|share|post|save|bookmark|` +
 		`archive|close|merge|bump|update|change|turn|switch|set|water|feed|walk|wash|charge|pack|empty|read|watch|listen|follow|` +
 		`fix|replace|restart|log|mark|convert|translate|delete|remove|wipe|transfer|wire|register|unsubscribe|approve|run|file|` +
-		`copy|clean|vacuum|mow|cook|visit|meet|contact|notify|let|give|sell|install|deploy|publish|push|lock|open|attach|chase`
+		`copy|clean|vacuum|mow|cook|visit|meet|contact|notify|let|give|sell|install|deploy|publish|push|lock|open|attach|chase|` +
+		`iron|fold|top|fill|defrost|bake|hang|tidy|sweep|mop|dust|trim|prune|plant|paint|repair|recycle|donate|ship|wrap|deposit|withdraw|cash|` +
+		`redeem|claim|request|reach|nudge|slack|tweet|congratulate|wish|say|show|list|jot|track|block|snooze|mute|reboot|reset|back|sync|` +
+		`export|clear|unpack|stop|pause|join|attend|try|practice|practise|stretch|measure|weigh|count|calculate|search|verify|accept|decline|` +
+		`postpone|extend|swap|lend|borrow|rent|drive|use|enable|disable|assign|label|tag|pin|revert`
 	protocolVerbs = `research|compare|analyze|analyse|review|audit|investigate|evaluate|assess|draft|write|prepare|prep|compile|` +
 		`summarize|summarise|organize|organise|plan|outline|reconcile|gather|onboard|triage|debug|refactor|test|document|` +
 		`configure|interview|survey|arrange|coordinate|make|create|generate|produce|sort|categorize|categorise|edit|` +
-		`proofread|upgrade|implement|automate|figure|work|go|pull|do|study|shortlist|benchmark|diagnose|process|finish`
+		`proofread|upgrade|implement|automate|figure|work|go|pull|do|study|shortlist|benchmark|diagnose|process|finish|` +
+		`apply|hire|recruit|negotiate|estimate|forecast|map|brainstorm|revise|improve|optimize|optimise|integrate|host|learn|explore|identify|extract`
 	projectVerbs = `build|launch|develop|design|redesign|rebuild|rewrite|overhaul|migrate|renovate|remodel|found|establish|` +
 		`start|rebrand|relocate|architect|expand|revamp|modernize|modernise|restructure|rearchitect|replatform|kick|roll|spin`
 	// requests lead up to a verb without being the order themselves.
@@ -56,7 +61,7 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 		lexicon.Means(quickVerb, ordered(quickVerbs)),
 		lexicon.Means(protocolVerb, ordered(protocolVerbs)),
 		lexicon.Means(projectVerb, ordered(projectVerbs)),
-		lexicon.Means(protocolThing, `^research|compare|analyze|analyse|audit|investigate|evaluate|assess|reconcile|onboard|triage|compile|prepare|plan,
+		lexicon.Means(protocolThing, `^research|compare|analyze|analyse|audit|investigate|evaluate|assess|reconcile|onboard|triage|compile|prepare|prep|apply|hire|recruit|negotiate|plan,
 			^summarize|summarise _ _ and,
 			^organize|organise|debug|refactor|implement|automate|benchmark|diagnose|coordinate|shortlist|gather|migrate|upgrade,
 			put|pull together, go|work through, look into, figure out, set up _ ci|pipeline|monitoring|backups|environment|server|account*,
@@ -68,14 +73,14 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 			kitchen|bathroom|basement|house|office|garage|garden|market|team|stack|backend|frontend|architecture|channel|nonprofit|community`),
 		lexicon.Means(projectScale, `from scratch, from the ground up, end to end, company|org|organization wide, multi month|year|phase|quarter|region,
 			over|in the next _ months|quarters|year|years, #|two|three|four|six|nine|twelve month|year plan|project|roadmap|program|effort,
-			roadmap, milestones, mvp, go to market, new project|business|company|product|venture|startup, whole|big|major|long project|initiative,
+			roadmap, milestones, certified|certification, mvp, go to market, new project|business|company|product|venture|startup, whole|big|major|long project|initiative,
 			^overhaul|renovate|remodel|rebrand|rearchitect|replatform|relocate|launch, write a|my novel|book|thesis, set up a|our new _ warehouse|office|company|business|platform|team|lab,
 			^plan|organize|organise|run|host _ wedding|conference|festival|relocation|renovation|launch|summit|expansion,
 			^migrate|rewrite|move|redesign|rebuild|replace _ entire|whole, ^open a|our _ restaurant|cafe|store|shop|office|location|bakery`),
 		lexicon.Means(sequence, `then, after that, afterwards, finally, ^first|next|second|third`),
 		lexicon.Means(reminder, `^todo|reminder|task|action, ^to do, remind me, don t forget, dont forget, `+requests+` to`),
 		lexicon.Means(question, `^what|when|where|who|how|which|why is|are|was|s|do|does|did|time|much|many|long|can|will`),
-		lexicon.Means(noteMark, `^note|notes|fyi|nb|til|memo|journal|quote|observation|takeaway|takeaways|recap|minutes, note to self, for the record,
+		lexicon.Means(noteMark, `^note|notes|fyi|nb|til|memo|journal|observation|takeaway|takeaways|recap|minutes, note to self, quote from, ^quote, for the record,
 			for reference|later, remember that, meeting notes, worth noting|remembering, keep in mind, just so you know`),
 		lexicon.Means(statement, `is|are|was|were|has|had|said|says|mentioned|told|prefers|likes|loves|moved|changed|expires|costs|lives|works|starts|closes|
 			parked|left|spent|finished|learned|learnt|noticed|realized|realised|heard|met|went|felt|recommended|agreed|decided|wants|opens|arrives|ends|uses`),
@@ -86,9 +91,9 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 			january|february|march|april|june|july|august|september|october|november|december, next|this week|month|morning|afternoon|evening,
 			at|by|on|before #, on|by the #`),
 		lexicon.Means(hedge, `something|stuff|thing|things|thingy|whatever|somehow|someone|somewhere|sometime|someday|whatsit|idk|dunno|hmm|hm|um|uh|umm|er,
-			maybe|perhaps|possibly, not sure, i guess, kind|sort of, you know, or so, never mind, can t remember, don t know, inaudible|unintelligible`),
+			maybe|perhaps|possibly, not sure, i guess, kind|sort of, you know, or so, never mind, seemed|seems, can t remember, don t know, inaudible|unintelligible`),
 		lexicon.Means(choice, `^should i|we _ _ or, ^decide|choose, need|have to decide|choose, decide whether|between|if|on, not sure whether|if|which,
-			^pick between, which one|option should, need|needs|requires|pending|awaiting _ approval|decision|signoff, torn between, undecided,
+			^pick between, which one|option should, need|needs|requires|pending|awaiting _ approval|decision|signoff, torn between, ^either _ _ or, need|have to pick by|one|between, undecided,
 			ask|check with me first|before, ask me first|before, your|my call`),
 		lexicon.Means(irreversible, `^delete|drop|wipe|erase|destroy|purge|truncate|nuke|remove|reset|overwrite|format _ production|prod|database*|db|backup*|account*|repo|repository|everything|all|bucket|cluster|table|server*|disk|drive|history,
 			^wire, ^transfer|send|move _ money|funds|savings|bitcoin|crypto, ^sell _ house|car|shares|stock*|company|position*|everything,
@@ -100,7 +105,7 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 
 // filler holds the words that name nothing in particular. A capture needs a word from outside it to be worth acting on.
 var filler = sync.OnceValue(func() *lexicon.Lexicon[struct{}] {
-	return lexicon.Compile(lexicon.Means(struct{}{}, requests+`|a|an|the|some|any|my|our|your|his|her|their|this|that|these|those|`+
+	return lexicon.Compile(lexicon.Means(struct{}{}, requests+`|a|an|the|seemed|important|some|any|my|our|your|his|her|their|this|that|these|those|`+
 		`it|its|them|him|i|we|you|he|she|they|us|s|t|ll|m|re|ve|d|don|to|of|for|on|in|at|by|with|about|from|into|out|up|down|off|over|back|`+
 		`through|together|around|and|or|but|so|if|then|is|are|was|were|be|been|did|does|had|has|should|could|would|can|will|might|must|not|no|`+
 		`yes|yeah|ok|okay|well|like|just|really|very|please|thanks|hi|hello|hey|again|later|soon|now|earlier|before|after|more|new|old|other|`+

@@ -79,7 +79,7 @@ func looksLikeOrder(prose string) bool {
 	isFiller := false
 	filler().Scan(words[0], func(lexicon.Hit[struct{}]) { isFiller = true })
 	switch words[1] {
-	case "the", "a", "an", "my", "our", "up", "out", "off", "all":
+	case "for", "the", "a", "an", "my", "our", "up", "out", "off", "all":
 		return !isFiller
 	}
 	return false
@@ -101,11 +101,16 @@ func (e *evidence) opens(c cue) bool {
 	return e.has(c)
 }
 
+// isPartOfOrder reports whether the cue begins no later than the first verb of that kind ends, as "plan our wedding" does.
+func (e *evidence) isPartOfOrder(c, verb cue) bool {
+	return e.has(c) && e.has(verb) && e.at[c] < e.at[verb]+len(e.first[verb])
+}
+
 func (e *evidence) intent() Intent {
 	switch {
 	case e.opens(proposalMark):
 		return Proposal
-	case e.has(noteMark) && (e.orders() == 0 || e.opens(noteMark) && e.opens(statement)):
+	case e.has(noteMark) && (e.orders() == 0 || e.opens(noteMark) && (e.opens(statement) || e.at[noteMark] > 0)):
 		return Note
 	case e.orders() > 0 || e.has(reminder) || e.has(question) || e.has(irreversible) || e.has(protocolThing) && !e.has(statement):
 		return Action
@@ -119,15 +124,14 @@ func (e *evidence) intent() Intent {
 
 func (e *evidence) tier(intent Intent) (Tier, string) {
 	// An errand stays small whatever it is about: "email Sam about the new website".
-	errand := e.opens(quickVerb) && !(e.has(projectScale) && e.at[projectScale] <= e.at[quickVerb]) &&
-		!(e.has(protocolThing) && e.at[protocolThing] <= e.at[quickVerb])
+	errand := e.opens(quickVerb) && !e.isPartOfOrder(projectScale, quickVerb) && !e.isPartOfOrder(protocolThing, quickVerb)
 	makes := e.has(projectVerb) || intent == Proposal || strings.HasSuffix(e.first[protocolVerb], "create")
 	switch {
 	case intent == Note || intent == Other:
 		return Small, "nothing to do but keep it"
 	case errand && e.orders() < 3 && !e.has(protocolVerb) && !e.has(projectVerb):
 		return Small, "one quick step"
-	case !errand && e.has(projectScale) && (makes || e.at[projectScale] <= e.at[protocolVerb]+len("I want to ") || e.count[projectScale] > 1):
+	case !errand && e.has(projectScale) && (makes || e.isPartOfOrder(projectScale, protocolVerb) || e.isPartOfOrder(projectScale, quickVerb) || e.count[projectScale] > 1):
 		return Large, fmt.Sprintf("%q marks a whole project", e.first[projectScale])
 	case !errand && makes && e.has(projectThing) && (!e.has(protocolThing) || e.at[protocolThing] > 0 || e.has(projectVerb) && e.count[projectThing] > 1):
 		return Large, fmt.Sprintf("a whole %s to deliver", e.first[projectThing])

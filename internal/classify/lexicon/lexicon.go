@@ -138,9 +138,9 @@ func spellings(choice string) []string {
 		return []string{base, base + "s", base + "d", stem + "ing"}
 	case last == "y" && !strings.ContainsAny(stem[len(stem)-1:], "aeou"):
 		return []string{base, stem + "ies", stem + "ied", base + "ing"}
-	case strings.Contains("sxzh", last):
+	case strings.ContainsAny(last, "sxzh"):
 		return []string{base, base + "es", base + "s", base + "ed", base + "ing"}
-	case strings.Contains("bgmnpt", last) && strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
+	case strings.ContainsAny(last, "bgmnpt") && strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
 		return []string{base, base + "s", base + "ed", base + "ing", base + last + "ed", base + last + "ing"}
 	}
 	return []string{base, base + "s", base + "ed", base + "ing"}

@@ -24,7 +24,7 @@ func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
 		{Orchestration, orchestration, "it coordinates several tools or agents", d.orchestrationPrior(tools, phases)},
 	}
 	// A long body mentions everything, so its cues count for less.
-	factors := [zoneCount]float64{2.5, 0.8, 0.6 / max(1, float64(d.outline.headings)/25), 0.6 / max(1, float64(d.scanned)/shortSkill)}
+	factors := [zoneCount]float64{2.5, 0.8, 0.6 / max(1, float64(d.outline.headings)/25), 0.6 / max(1, float64(d.scanned)/shortSkill), 2}
 	for i := range candidates {
 		candidates[i].score += d.weigh(candidates[i].topic, factors)
 	}
@@ -42,7 +42,7 @@ func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
 }
 
 func (d *document) knowledgePrior(tools Variant, phases int) float64 {
-	return when(tools == NoTools, 1) + when(phases < fewestPhases, 1) - when(phases >= fewestPhases && tools != NoTools, 3) + when(d.isAboutBuilding(), 3) +
+	return when(tools == NoTools, 1) + when(tools == NoTools && phases < fewestPhases, 1.5) + when(phases < fewestPhases, 1) - when(phases >= fewestPhases && tools != NoTools, 3) + when(d.isAboutBuilding(), 3) +
 		when(d.calls.sourceFences >= 3 && phases < fewestPhases, 3) + when(d.calls.sourceFences >= 8 && tools == NoTools, 2)
 }
 

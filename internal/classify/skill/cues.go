@@ -71,12 +71,12 @@ func archetypeCues() []lexicon.Group[cue] {
 		means(analysis, 1, `analysis|analytics|assessment|evaluation|research, audit|review|triage, ^extract*|validate*|verify*|check*|research*|synthesize*|summarize*|reconcile*,
 			severity|verdict|scoring|rubric, vulnerabilities|violations|risks|gaps|anomalies|insights`),
 		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^automatically generate*|create*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker,
-			^turn*|convert*|transform* _ _ into`),
-		means(generation, 1, `^build*|design*|prepare*|plan*, template|draft|outline, generation|writing|drafting|creation, tone|audience|deliverable`),
+			^turn*|convert*|transform* _ _ into, me|you|to write|draft|generate|compose`),
+		means(generation, 1, `^build*|design*|prepare*|plan*, template|draft|outline, generation|writing|drafting|creation, tone|audience|deliverable|content`),
 		means(diagnosis, 3, `root cause*, hypothesis|hypotheses, ^debug*|diagnose*|troubleshoot*`),
 		means(diagnosis, 1.5, `debugging|diagnosis|diagnostic|diagnostics, investigate*|investigation, reproduce*|reproduction|repro, symptom|symptoms|bisect`),
 		means(integration, 2, `wrapper|wraps, via|through|using _ api|cli|mcp|curl, ^query*|fetch*|get*|look*|retrieve*|send*|post*|search*|access*|control*|interact*|upload*|download*,
-			api key|token, ^automate* _ tasks|operations`),
+			api key|token, ^automate* _ tasks|operations, ^connect*, interact* with`),
 		means(integration, 1, `api|endpoint|endpoints, cli|mcp, integration|connection|connect, rate limit*`),
 		means(orchestration, 3, `orchestrate*|orchestration|orchestrator, subagent|subagents, sub|multi|parallel|worker|multiple agent|agents, spawn*`),
 		means(orchestration, 1.5, `dispatch*|delegate*|coordinate*|coordinator, ci cd, ^deploy*|ship*|release*|publish*, ^merge*|rebase*, hand off, fan out, ^install*|migrate*|provision*`),
@@ -96,9 +96,9 @@ func toolCues() []lexicon.Group[cue] {
 		means(choosesTools, 2, `mcp tool*|server*, via|through _ mcp, subagent|subagents, spawn*|dispatch*|launch* _ agent|agents, available tools, web search, websearch|webfetch,
 			^use|call|invoke the _ tool|tools, ^explore|grep|search the codebase|repo|repository|web`),
 		means(fetchesInput, 1, `^pull|fetch|query|retrieve _ _ from, ^gather|collect|load _ data|context|input*|activity|logs|metrics, connector|connectors, if _ connected,
-			^read _ file|files|diff|logs|transcript|export`),
+			^read _ file|files|diff|logs|transcript*|export, git history|commits|log, ^scan* _ folder|directory|files|repository`),
 		means(fetchesInput, 2, `tool|scanner|linter|command|script output|results _ provided|passed|given|supplied, given|receive* _ output of|from, output _ passed in|to`),
-		means(callsService, 2, `^call*|query*|hit* _ api|endpoint, get|post request*, wrapper|wraps _ _ api|cli|service, via|through|using _ api|cli, ^run _ script`),
+		means(callsService, 2, `^call*|query*|hit*|access*|search* _ _ api|endpoint, ^connect*, integration with, get|post request*, wrapper|wraps _ _ api|cli|service, via|through|using _ api|cli, ^run _ script`),
 	}
 }
 

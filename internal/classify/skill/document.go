@@ -15,6 +15,7 @@ const (
 	inDescription
 	inHeading
 	inBody
+	inOpening // the description's first word, usually the skill's main verb; it is in the summary too
 	zoneCount
 )
 
@@ -71,6 +72,9 @@ func (d *document) readFrontMatter(front frontMatter) {
 	name, _ := front.value("name")
 	description, _ := front.value("description")
 	summary, rest, _ := strings.Cut(description, ". ")
+	summary = strings.TrimLeft(summary, "\"'>|- \t\r\n")
+	verb, _, _ := strings.Cut(summary, " ")
+	d.scan(verb, inOpening)
 	d.scan(name, inSummary)
 	d.scan(summary, inSummary)
 	d.scan(rest, inDescription)

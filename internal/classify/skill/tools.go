@@ -39,7 +39,7 @@ func (d *document) tools(phases int) axis[Variant] {
 		return axis[Variant]{ToolInput, 0.6, "it works on what tools fetch first: " + d.cite(fetchesInput)}
 	case directed >= 2 && !isReference || strings.Contains(allowed, "Bash"):
 		return axis[Variant]{DirectedCalls, 0.55, "it has tools at hand, with no fixed calls"}
-	case d.weigh(callsService, factors) >= 2 && !isReference:
+	case d.weigh(callsService, factors) >= 2 && !isReference || d.weigh(callsService, [zoneCount]float64{inSummary: 1}) > 0:
 		return axis[Variant]{FixedCalls, 0.55, "it calls a service: " + d.cite(callsService)}
 	case c.total() > 0 || directed > 0 || fetches > 0:
 		return axis[Variant]{NoTools, 0.6, "commands and tools appear only as illustration"}
