@@ -185,7 +185,9 @@ func Digest(report *Report, plan *Plan) string {
 		}
 	}
 	for _, action := range plan.Actions {
-		fmt.Fprintln(hash, action.ID, action.Status, action.SHA256, action.Diff)
+		if action.Status != StatusApplied {
+			fmt.Fprintln(hash, action.ID, action.Status, action.SHA256, action.Diff)
+		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -53,7 +53,9 @@ func describeHidden(text string, start, end int) string {
 	run := []rune(text[start:min(end, start+4096)])
 	before, _ := utf8.DecodeLastRuneInString(text[:start])
 	after, _ := utf8.DecodeRuneInString(text[end:])
-	has := func(low, high rune) bool { return strings.ContainsFunc(string(run), func(r rune) bool { return r >= low && r <= high }) }
+	has := func(low, high rune) bool {
+		return strings.ContainsFunc(string(run), func(r rune) bool { return r >= low && r <= high })
+	}
 	inASCIIWord := before < utf8.RuneSelf && after < utf8.RuneSelf && unicode.IsLetter(before) && unicode.IsLetter(after)
 	const longestFlag = 7
 	switch {

@@ -47,6 +47,11 @@ func WritePath(path string, data []byte, perm fs.FileMode) error {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
+	return ReplacePath(path, data, perm)
+}
+
+// ReplacePath is WritePath that replaces a symlink instead of following it.
+func ReplacePath(path string, data []byte, perm fs.FileMode) error {
 	root, err := os.OpenRoot(filepath.Dir(path))
 	if err != nil {
 		return err

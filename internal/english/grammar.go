@@ -3,8 +3,8 @@ package english
 // grammar holds the classes of grammar.toml that the code reasons with.
 type grammar struct {
 	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative *Set
-	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting          *Set
-	doer, refersBack, pointer, person, timeWord                                               *Set
+	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting         *Set
+	doer, refersBack, pointer, person, timeWord                                              *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set

@@ -144,7 +144,9 @@ func (p *Passage) Surroundings(visit func(s *english.Sentence, follows bool) (st
 		}
 		return false
 	}
-	whole := func(i int) english.Range { return english.Range{Start: r.doc.Blocks[i].Start, End: r.doc.Blocks[i].End} }
+	whole := func(i int) english.Range {
+		return english.Range{Start: r.doc.Blocks[i].Start, End: r.doc.Blocks[i].End}
+	}
 	block := &r.doc.Blocks[p.block]
 	if p.Previous != nil && visit(p.Previous, false) || each(english.Range{Start: p.Range().End, End: p.extent.End}, 2, true) {
 		return true

@@ -45,6 +45,9 @@ type Passage struct {
 	extent       english.Range
 }
 
+// Walk yields the passages of one text, in order.
+type Walk = iter.Seq[*Passage]
+
 // Reader walks documents. It keeps buffers, so each goroutine needs its own.
 type Reader struct {
 	splitter, lookAround *english.Splitter
@@ -61,13 +64,13 @@ func NewReader(lexicon *english.Lexicon) *Reader {
 }
 
 // Markdown yields the passages of a document.
-func (r *Reader) Markdown(doc *markdown.Document, examples Examples) iter.Seq[*Passage] {
+func (r *Reader) Markdown(doc *markdown.Document, examples Examples) Walk {
 	r.doc, r.examples, r.isScript = doc, examples, false
 	return r.walk
 }
 
 // Script yields the lines of a script, every one of them live. Comments are left out.
-func (r *Reader) Script(text string) iter.Seq[*Passage] {
+func (r *Reader) Script(text string) Walk {
 	block := markdown.Block{Kind: markdown.Code, End: len(text), Language: "sh", LeadIn: markdown.None, Heading: markdown.None}
 	r.doc = &markdown.Document{Text: strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(text), Blocks: []markdown.Block{block}}
 	r.examples, r.isScript = Never, true

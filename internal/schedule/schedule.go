@@ -144,3 +144,26 @@ func Zone(name string) (*time.Location, error) {
 	}
 	return zone, nil
 }
+
+// Union fires whenever one of the parts does. There must be at least one.
+func Union(parts []*Schedule) *Schedule {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	union := &Schedule{Inexact: true, next: func(after time.Time) (first time.Time) {
+		for _, part := range parts {
+			if at := part.Next(after); !at.IsZero() && (first.IsZero() || at.Before(first)) {
+				first = at
+			}
+		}
+		return first
+	}}
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+		union.Key += part.Key + ";"
+		union.EitherDay = union.EitherDay || part.EitherDay
+	}
+	union.Text = strings.Join(texts, "; ")
+	return union
+}

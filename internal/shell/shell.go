@@ -36,7 +36,7 @@ type Command struct {
 }
 
 // longestLine bounds the cost of parsing, which recurses once per nesting.
-const longestLine = 16 << 10
+const longestLine = 64 << 10
 
 // Parse returns the commands of a line or short script, those inside wrappers
 // and substitutions included. What is not valid shell is split at blanks.
@@ -109,7 +109,10 @@ func (r *reader) nested(node syntax.Node, fedBy []*Command) (all []*Command) {
 	return all
 }
 
+// markPiped keeps only the nearest feeders, so that an endless pipeline costs no more than a long one.
 func markPiped(commands []*Command) []*Command {
+	const nearest = 8
+	commands = commands[max(len(commands)-nearest, 0):]
 	for _, command := range commands {
 		command.Piped = true
 	}

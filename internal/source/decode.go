@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/charmap"
 )
@@ -38,19 +39,24 @@ type File struct {
 
 	raw        []byte
 	lineStarts []int
+	indexed    bool
 	last       cursor
 }
 
 // FromString wraps text that is already UTF-8 and has no file behind it.
 func FromString(text string) *File { return &File{Text: text} }
 
-// Decode detects the encoding of raw and decodes it.
+// Bytes are the file as it was read.
+func (f *File) Bytes() []byte { return f.raw }
+
+// Decode detects the encoding of raw and decodes it. The caller must not change raw afterwards.
 func Decode(raw []byte) (*File, error) {
 	file := &File{raw: raw}
 	file.Encoding, file.BOM = detect(raw)
 	body := raw[file.BOM:]
 	if file.Encoding == UTF8 {
-		file.Text = string(body)
+		// The bytes are never written again, so the text can share them.
+		file.Text = unsafe.String(unsafe.SliceData(body), len(body))
 	} else {
 		var text strings.Builder
 		text.Grow(len(body))

@@ -18,16 +18,7 @@ type cursor struct {
 // Position locates an offset of Text. LF, CRLF and a bare CR each end a line.
 func (f *File) Position(offset int) Position {
 	offset = min(max(offset, 0), len(f.Text))
-	if f.lineStarts == nil {
-		f.lineStarts = []int{0}
-		for start := 0; start < len(f.Text); {
-			end, next := LineEnd(f.Text, start)
-			if next > end {
-				f.lineStarts = append(f.lineStarts, next)
-			}
-			start = next
-		}
-	}
+	f.indexLines(func(last int) bool { return last > offset })
 	line := sort.SearchInts(f.lineStarts, offset+1)
 	if f.last.at.Line != line || f.last.offset > offset {
 		f.last = cursor{f.lineStarts[line-1], Position{line, 1}}
@@ -39,16 +30,31 @@ func (f *File) Position(offset int) Position {
 
 // Offset is the inverse of Position. A place past the end of its line is that line's end.
 func (f *File) Offset(at Position) int {
-	start := 0
-	for line := 1; line < at.Line && start < len(f.Text); line++ {
-		_, start = LineEnd(f.Text, start)
+	f.indexLines(func(int) bool { return len(f.lineStarts) >= at.Line })
+	if at.Line > len(f.lineStarts) {
+		return len(f.Text)
 	}
-	end, _ := LineEnd(f.Text, start)
-	for column := 1; column < at.Column && start < end; column++ {
-		_, size := utf8.DecodeRuneInString(f.Text[start:])
-		start += size
+	if at.Line = max(at.Line, 1); f.last.at.Line != at.Line || f.last.at.Column > at.Column {
+		f.last = cursor{f.lineStarts[at.Line-1], Position{at.Line, 1}}
 	}
-	return start
+	for c := &f.last; c.at.Column < at.Column && c.offset < len(f.Text) && f.Text[c.offset] != '\n' && f.Text[c.offset] != '\r'; c.at.Column++ {
+		_, size := utf8.DecodeRuneInString(f.Text[c.offset:])
+		c.offset += size
+	}
+	return f.last.offset
+}
+
+// indexLines extends the table of line starts until enough, given the last of them, holds.
+func (f *File) indexLines(enough func(last int) bool) {
+	if f.lineStarts == nil {
+		f.lineStarts = []int{0}
+	}
+	for last := f.lineStarts[len(f.lineStarts)-1]; !f.indexed && !enough(last); {
+		end, next := LineEnd(f.Text, last)
+		if f.indexed = next == end; !f.indexed {
+			f.lineStarts, last = append(f.lineStarts, next), next
+		}
+	}
 }
 
 // LineEnd returns where the line that holds offset ends, and where the next one starts.

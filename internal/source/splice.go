@@ -83,3 +83,16 @@ func (e Encoding) append(out []byte, text string) ([]byte, error) {
 	}
 	return out, nil
 }
+
+// Apply returns text with the edits made. They must be in order and must not overlap.
+func Apply(text string, edits []Edit) string {
+	var edited strings.Builder
+	at := 0
+	for _, edit := range edits {
+		edited.WriteString(text[at:edit.Start])
+		edited.WriteString(edit.New)
+		at = edit.End
+	}
+	edited.WriteString(text[at:])
+	return edited.String()
+}

@@ -1,0 +1,47 @@
+package detectors
+
+import (
+	"github.com/sweepd/sweepd/internal/workspace"
+)
+
+// detectFileProblems passes on what readers found, and ties a fault that stops a whole store to each of its jobs.
+func detectFileProblems(in *Input, found *findings) {
+	first := len(*found)
+	*found = append(*found, in.Problems...)
+	own := func(owner *workspace.Item, problems []workspace.Finding) {
+		for _, problem := range problems {
+			problem.Owner = owner
+			*found = append(*found, problem)
+		}
+	}
+	stores := map[string][]*workspace.Item{}
+	for _, item := range in.Items {
+		own(item, item.Problems)
+		if item.Job != nil && item.Enabled {
+			stores[item.Job.Store] = append(stores[item.Job.Store], item)
+		}
+	}
+	for _, document := range in.Documents {
+		start := len(*found)
+		own(document.Owner, document.Problems)
+		for i := start; i < len(*found); i++ {
+			in.attribute(&(*found)[i], document)
+		}
+	}
+	for i := first; i < len(*found); i++ {
+		if f := &(*found)[i]; f.WholeStore {
+			if f.Items = stores[f.Place.Path]; f.Owner != nil && len(f.Items) > 0 {
+				f.Items = append([]*workspace.Item{f.Owner}, without(f.Items, f.Owner)...)
+			}
+		}
+	}
+}
+
+func without(items []*workspace.Item, unwanted *workspace.Item) (rest []*workspace.Item) {
+	for _, item := range items {
+		if item != unwanted {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}

@@ -1,0 +1,90 @@
+package detectors
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// detectQueue finds work that has stopped moving.
+func detectQueue(in *Input, found *findings) {
+	for _, item := range in.Items {
+		q := item.Queue
+		if q == nil || item.Unread {
+			continue
+		}
+		switch since, limit := waitOf(q, in.Config.Queue); {
+		case q.State == workspace.Failed && q.Refused:
+			found.add(item, "queue/failed", reports.Error, item.Place, "Was denied or refused%s", because(q.Error)).Help =
+				"A person should read the refusal and decide. Do not retry or reword the task to get it through."
+		case q.State == workspace.Failed:
+			found.add(item, "queue/failed", reports.Error, item.Place, "Failed%s%s", attempts(q), because(q.Error)).Fix = workspace.Requeue
+		case q.State == workspace.Blocked:
+			found.add(item, "queue/stuck", reports.Warning, item.Place, "Is blocked until a person acts%s", because(q.Error)).Help = "Read why it was set aside, and decide."
+		case limit == 0 || in.Now.Sub(since) <= limit:
+		case q.State == workspace.Pending:
+			found.add(item, "queue/stuck", reports.Warning, item.Place, "Has been pending for %s (the limit is %s)",
+				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit)).Help = "Check that a worker is running and reads this queue."
+		default:
+			found.add(item, "queue/stuck", reports.Error, item.Place, "Has been active for %s with no sign of life (the limit is %s)%s",
+				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit), holdsUp(q)).Fix = workspace.Requeue
+		}
+	}
+	for _, same := range groups(in.Items, queueIdentity) {
+		last := len(same) - 1
+		found.add(same[last], "queue/duplicate", reports.Warning, same[last].Place, "Has the same id as %s", in.whereabouts(same[:last])).Items =
+			append([]*workspace.Item{same[last]}, same[:last]...)
+	}
+}
+
+func queueIdentity(item *workspace.Item) string {
+	if item.Queue == nil || item.Queue.State == workspace.Done {
+		return ""
+	}
+	return item.Queue.Store + "\x00" + item.ID
+}
+
+// waitOf returns since when an item has waited, and how long it may. The limit is 0 for one that cannot be stuck.
+func waitOf(q *workspace.Queue, settings config.Queue) (since time.Time, limit time.Duration) {
+	if since = q.Touched; q.RunAt.After(since) {
+		since = q.RunAt
+	}
+	switch {
+	case q.State == workspace.Pending:
+		return since, cmp.Or(q.MaxAge, settings.PendingAfter.Duration)
+	case q.State == workspace.Active && q.Claim:
+		return since, settings.ClaimedAfter.Duration
+	case q.State == workspace.Active:
+		return since, cmp.Or(q.Timeout, q.MaxAge, settings.StuckAfter.Duration)
+	}
+	return since, 0
+}
+
+func because(cause string) string {
+	if cause == "" {
+		return ""
+	}
+	return ": " + cause
+}
+
+func attempts(q *workspace.Queue) string {
+	if q.Attempts < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" after %d attempts", q.Attempts)
+}
+
+func holdsUp(q *workspace.Queue) (text string) {
+	if q.Assignee != "" {
+		text = "; claimed by " + q.Assignee
+	}
+	if len(q.Blocks) > 0 {
+		text += "; it blocks " + list(q.Blocks)
+	}
+	return text
+}

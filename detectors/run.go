@@ -1,0 +1,125 @@
+package detectors
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+const (
+	// answerLimit is how long a tool call may go without a result.
+	answerLimit = 30 * time.Minute
+	// heartbeatLimit is how long a scheduler that ticks every minute may be silent.
+	heartbeatLimit = 10 * time.Minute
+	// streak is the number of failures in a row that is no longer bad luck.
+	streak = 3
+)
+
+func runLimit(job *workspace.Job) time.Duration { return cmp.Or(job.Timeout, 2*time.Hour) }
+
+// detectRuns reads what run records show, even when they say "ok". One incident is one finding.
+func detectRuns(in *Input, found *findings) {
+	silent := map[string]int{}
+	for item := range in.jobs {
+		runs := &item.Job.Runs
+		if runs.DisabledBecause != "" {
+			found.add(item, "run/failing", reports.Error, runs.Place, "Its runtime has stopped running it: %s%s", runs.DisabledBecause, besides(runs)).Stands = true
+			continue
+		}
+		if !item.Enabled {
+			continue
+		}
+		schedulerDown := !runs.SchedulerSeen.IsZero() && in.Now.Sub(runs.SchedulerSeen) > heartbeatLimit
+		if schedulerDown {
+			if _, reported := silent[item.Job.Store]; !reported {
+				silent[item.Job.Store] = len(*found)
+				found.add(nil, "run/missed", reports.Error, runs.SchedulerPlace, "The scheduler has shown no sign of life for %s, so none of its jobs is running", in.ago(runs.SchedulerSeen))
+			}
+			finding := &(*found)[silent[item.Job.Store]]
+			finding.Items = append(finding.Items, item)
+		}
+		if !in.detectHang(item, found) && !in.detectOutcome(item, found) && !schedulerDown {
+			in.detectMissed(item, found)
+		}
+	}
+}
+
+func (in *Input) ago(t time.Time) string { return schedule.ShortDuration(in.Now.Sub(t)) }
+
+func besides(runs *workspace.Runs) string {
+	if runs.Error == runs.DisabledBecause {
+		return ""
+	}
+	return because(runs.Error)
+}
+
+// detectHang reports whether a run is under way, and adds a finding if it has been for too long.
+func (in *Input) detectHang(item *workspace.Item, found *findings) bool {
+	runs := &item.Job.Runs
+	since := runs.RunningSince
+	if runs.Running && since.IsZero() {
+		if since = runs.NextAt; since.IsZero() || since.After(in.Now) {
+			since = runs.LastAt
+		}
+	}
+	switch {
+	case !runs.WaitingSince.IsZero() && in.Now.Sub(runs.WaitingSince) > answerLimit:
+		found.add(item, "run/waiting", reports.Error, runs.WaitingPlace,
+			"The last run asked to use %s %s ago and got no result, so it is probably waiting for approval", runs.WaitingOn, in.ago(runs.WaitingSince))
+	case !since.IsZero() && in.Now.Sub(since) > runLimit(item.Job):
+		found.add(item, "run/stuck", reports.Error, runs.Place, "Has been marked as running for %s (the limit is %s)", in.ago(since), schedule.ShortDuration(runLimit(item.Job)))
+	default:
+		return !since.IsZero() && runs.Failures < streak
+	}
+	return true
+}
+
+// detectOutcome reports whether it found something that needs the owner in how the last runs ended.
+func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
+	runs := &item.Job.Runs
+	outputPlace := cmp.Or(runs.OutputPlace, runs.Place)
+	untold := ""
+	if runs.Untold {
+		untold = "; its results are delivered to nobody, so nobody is being told"
+	}
+	switch question := openQuestion(item); {
+	case runs.Denial != "" && runs.Failures < streak:
+		recorded := "failed"
+		if runs.LastOK {
+			recorded = `was recorded as "ok"`
+		}
+		found.add(item, "run/denied", reports.Error, outputPlace, "The last run %s, and the host denied one of its actions (%s)", recorded, runs.Denial)
+	case runs.Failures >= streak:
+		found.add(item, "run/failing", reports.Error, runs.Place, "Has failed %d times in a row%s%s", runs.Failures, because(runs.Error), untold)
+	case runs.Failures > 1:
+		found.add(item, "run/failing", reports.Warning, runs.Place, "Has failed twice in a row%s", because(runs.Error))
+	case runs.DeliveryError != "":
+		found.add(item, "run/failing", reports.Warning, runs.Place, "The last result was not delivered%s", because(runs.DeliveryError))
+	case runs.Failures == 1:
+		found.add(item, "run/failing", reports.Info, runs.Place, "The last run failed%s", because(runs.Error))
+		return false
+	case runs.LastOK && runs.HasOutput && runs.Output == "":
+		model := ""
+		if item.Model != "" {
+			model = " (its model is " + item.Model + ")"
+		}
+		found.add(item, "run/empty", reports.Warning, outputPlace, `The last run was recorded as "ok" but produced nothing%s`, model)
+	case question != "":
+		found.add(item, "run/ended-on-question", reports.Warning, outputPlace, `The last run was recorded as "ok" but seems to have stopped to ask: %q`, workspace.Clip(question, 200))
+	default:
+		return false
+	}
+	return runs.Failures > 0
+}
+
+func (in *Input) detectMissed(item *workspace.Item, found *findings) {
+	job, runs := item.Job, &item.Job.Runs
+	// A one-shot that was missed is schedule/never, and an invalid schedule is its own finding.
+	if !runs.Recorded || runs.NextAt.IsZero() || in.Now.Sub(runs.NextAt) <= runs.Grace || job.Schedule == nil || job.Schedule.Next(in.Now).IsZero() || runs.LastAt.After(runs.NextAt) {
+		return
+	}
+	found.add(item, "run/missed", reports.Error, runs.Place, "Was due at %s, %s ago, and has not run", stamp(runs.NextAt), in.ago(runs.NextAt))
+}

@@ -1,0 +1,43 @@
+package detectors
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// detectDuplicateSkills finds skills that compete for one name.
+func detectDuplicateSkills(in *Input, found *findings) {
+	for _, same := range groups(in.Items, skillIdentity) {
+		for i, item := range same[1:] {
+			// One skill installed for several runtimes is no clash while the copies agree.
+			var rivals []*workspace.Item
+			for _, other := range same[:min(i+1, 10)] {
+				if other.Skill.Scope == item.Skill.Scope || other.Prompt().Digest != item.Prompt().Digest {
+					rivals = append(rivals, other)
+				}
+			}
+			if len(rivals) > 0 {
+				found.add(item, "skill/duplicate", reports.Warning, item.Skill.NamePlace,
+					"A different skill has the same name, in %s; which of them a job gets depends on its runtime, and some refuse both", in.whereabouts(rivals),
+				).Items = append([]*workspace.Item{item}, rivals...)
+			}
+		}
+	}
+}
+
+// skillIdentity joins skills/, .claude/skills/ and the like of one folder, since a runtime may read several of them.
+func skillIdentity(item *workspace.Item) string {
+	if item.Skill == nil || item.Prompt() == nil {
+		return ""
+	}
+	home := item.Skill.Scope
+	if strings.EqualFold(filepath.Base(home), "skills") {
+		if home = filepath.Dir(home); strings.HasPrefix(filepath.Base(home), ".") {
+			home = filepath.Dir(home)
+		}
+	}
+	return home + "\x00" + strings.ToLower(item.ID)
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/cobra"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/printable"
+)
+
+var (
+	//go:embed starter/sweepd.toml
+	starterConfig string
+	//go:embed starter/task-directive.md
+	starterDirective string
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [ROOT]",
+		Short: "Write a starter configuration and directive, and list your agent runtimes as roots",
+		Long: `Writes sweepd.toml and system/task-directive.md in ROOT. If agent runtimes are
+installed for you, it lists their folders in your own sweepd/sweepd.toml, since a
+file in a root may not point outside it. It never overwrites a file.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			root, err := filepath.Abs(append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			listed, err := a.listRuntimes(root)
+			if err != nil {
+				return err
+			}
+			settings := starterConfig
+			if listed {
+				settings = strings.Replace(settings, `roots = ["."]`, "# Your own sweepd/sweepd.toml lists the roots. Setting them here would replace that list.\n"+`# roots = ["."]`, 1)
+			}
+			if err := a.create(filepath.Join(root, config.FileName), settings); err != nil {
+				return err
+			}
+			cfg, err := a.loadConfig([]string{root})
+			if err != nil {
+				return err
+			}
+			if err := a.create(cfg.Directive.File, starterDirective); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(a.stdout, "Read the directive and make it yours. Then sweep with sweepd, and add it to your jobs with sweepd --repair.")
+			return err
+		},
+	}
+}
+
+// listRuntimes puts the installed runtimes' folders in the user's file, and reports whether that file now has root first.
+func (a *app) listRuntimes(root string) (listed bool, err error) {
+	runtimes := slices.DeleteFunc(formats.InstalledRuntimes(), func(dir string) bool { return dir == root || strings.HasPrefix(dir, root+"/") })
+	path := config.UserFile()
+	if len(runtimes) == 0 || path == "" {
+		return false, nil
+	}
+	var table strings.Builder
+	if err := toml.NewEncoder(&table).SetArraysMultiline(true).Encode(struct {
+		Roots []string `toml:"roots"`
+	}{append([]string{root}, runtimes...)}); err != nil {
+		return false, err
+	}
+	for _, dir := range runtimes {
+		fmt.Fprintln(a.stdout, "found", printable.Line(dir))
+	}
+	if _, err := os.Lstat(path); err != nil {
+		return true, a.create(path, "# The folders that sweepd sweeps when you name none. The first holds the settings and the reports.\nversion = 1\n"+table.String())
+	}
+	cfg, err := config.Load(config.Request{File: path})
+	if err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(runtimes, func(dir string) bool { return !slices.Contains(cfg.Roots, dir) }) {
+		fmt.Fprintf(a.stdout, "kept %s; to sweep those folders too, give it:\n%s", printable.Line(path), printable.Lines(table.String()))
+		return false, nil
+	}
+	return cfg.Roots[0] == root, nil
+}
+
+// create writes a file unless there is one, and says which it did.
+func (a *app) create(path, content string) error {
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
+		err = createIn(filepath.Dir(path), filepath.Base(path), content)
+	}
+	did := "wrote"
+	if errors.Is(err, fs.ErrExist) {
+		did = "kept"
+	} else if err != nil {
+		return fmt.Errorf("cannot write %s: %w", shortPath(path), files.Cause(err))
+	}
+	_, err = fmt.Fprintln(a.stdout, did, printable.Line(shortPath(path)))
+	return err
+}
+
+func createIn(dir, name, content string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	staged, err := atomicfile.Stage(root, name, 0o644, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	return staged.Create(name)
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/sweep"
+)
+
+func (a *app) applyCommand() *cobra.Command {
+	var only []string
+	cmd := &cobra.Command{
+		Use:   "apply PLAN",
+		Short: "Apply a plan's safe actions, or the actions named with --only",
+		Long: `Applies a plan that a sweep stored or --plan-out wrote. An action is applied only
+if its file is unchanged and a fresh sweep arrives at the same change, so pass
+the same --config and --state-dir as when the plan was made.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			content, err := a.readInput(args[0], files.MaxStore)
+			if err != nil {
+				return err
+			}
+			plan, err := reports.ParsePlan(args[0], content)
+			if err != nil {
+				return err
+			}
+			_, sweeper, err := a.open(plan.Roots)
+			if err == nil {
+				err = sweeper.Apply(cmd.Context(), plan, only)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			view := a.view(sweeper)
+			view.Plan = plan
+			return errors.Join(a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) }), failedActions(plan))
+		},
+	}
+	cmd.Flags().StringSliceVar(&only, "only", nil, "apply just the action with this `ID`, which may be a review action (repeatable)")
+	return cmd
+}
+
+func (a *app) undoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "undo [ROOT...]",
+		Short: "Revert the last repair that changed something",
+		Long:  "Puts back the originals of the last repair. A file edited since is skipped. Run it again to revert the repair before.",
+		RunE: func(_ *cobra.Command, roots []string) error {
+			_, sweeper, err := a.open(roots)
+			if err != nil {
+				return err
+			}
+			undone, err := sweeper.Undo()
+			if undone == nil {
+				return err
+			}
+			for _, file := range undone.Files {
+				if file.Status == reports.StatusFailed {
+					err = errors.Join(err, fmt.Errorf("could not restore %s: %s", file.Path, file.Detail))
+				}
+			}
+			return errors.Join(err, a.print(undone, func() error { return a.writeUndone(undone, err == nil) }))
+		},
+	}
+}
+
+func (a *app) writeUndone(undone *sweep.Undone, succeeded bool) error {
+	text := ""
+	for _, file := range undone.Files {
+		if file.Status == reports.StatusApplied {
+			text += fmt.Sprintf("restored %s\n", printable.Line(file.Path))
+		} else {
+			text += fmt.Sprintf("%s %s: %s\n", file.Status, printable.Line(file.Path), printable.Line(file.Detail))
+		}
+	}
+	if text == "" && succeeded {
+		text = "Nothing to undo.\n"
+	}
+	if undone.SetAside != "" {
+		text += fmt.Sprintf("The originals stay in %s. The next undo reverts the repair before this one.\n", printable.Line(shortPath(undone.SetAside)))
+	}
+	_, err := fmt.Fprint(a.stdout, text)
+	return err
+}
+
+func (a *app) baselineCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "baseline [ROOT...]",
+		Short: "Accept today's findings, so that only new ones count",
+		Long:  "Writes sweepd-baseline.json beside the configuration. Commit it. Its findings stay in reports, as suppressed.",
+		RunE: func(cmd *cobra.Command, roots []string) error {
+			cfg, sweeper, err := a.open(roots)
+			if err != nil {
+				return err
+			}
+			baseline, err := sweeper.Baseline(cmd.Context(), sweep.Request{Now: a.now})
+			if err != nil {
+				return err
+			}
+			return a.print(baseline, func() error {
+				_, err := fmt.Fprintf(a.stdout, "Wrote %s. Findings accepted: %d.\n", printable.Line(shortPath(cfg.Baseline)), len(baseline.Findings))
+				return err
+			})
+		},
+	}
+}

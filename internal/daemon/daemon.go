@@ -1,0 +1,139 @@
+// Package daemon sweeps at start, on a schedule and on change, one sweep at a time.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+	"go.uber.org/zap"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Options say how the daemon runs.
+type Options struct {
+	// Load reads the configuration, at start and on each reload.
+	Load   func() (*config.Config, error)
+	Repair bool
+	Log    *zap.Logger
+	// Reload delivers SIGHUP.
+	Reload <-chan os.Signal
+}
+
+const (
+	// tick bounds every wait, so that a replaced root, a suspend or a clock step is noticed.
+	tick = time.Second
+	// pollEvery is how often a daemon without watches sweeps, and the first wait before a failed sweep is tried again.
+	pollEvery = 3 * time.Second
+)
+
+type daemon struct {
+	Options
+	*settings
+	watcher *watcher
+	lock    *flock.Flock
+
+	// rejected is the stamp of the configuration that last failed to load, so that it is reported once.
+	rejected   string
+	roots      []files.ID
+	lastDigest string
+	// repaired maps each file that the last sweep repaired to what it then was.
+	repaired map[string]version
+	failures int
+
+	lastSweep time.Time
+	// These are when the next sweep is due for each reason, zero if never.
+	scheduled, deadline, retry, intakeRetry time.Time
+}
+
+// Run sweeps until ctx ends. It returns an error only if it cannot start, or if another daemon has its state directory.
+func Run(ctx context.Context, options Options) error {
+	settings, err := loadSettings(options.Load)
+	if err != nil {
+		return err
+	}
+	d := &daemon{Options: options, settings: settings, watcher: newWatcher(options.Log)}
+	defer d.watcher.close()
+	defer d.unlock()
+	if err := d.holdLock(); err != nil && !errors.Is(err, errRootMissing) {
+		return err
+	}
+	d.Log.Info("started", zap.Strings("roots", d.cfg.Roots), zap.String("state_dir", d.cfg.StateDir), zap.String("schedule", d.cfg.Schedule), zap.Bool("repair", d.Repair))
+	d.scheduled = d.nextScheduled()
+	for cause := reports.CauseStart; ctx.Err() == nil; cause = d.wait(ctx) {
+		if err := d.sweep(ctx, cause); errors.Is(err, errOtherDaemon) {
+			return err
+		}
+	}
+	d.Log.Info("stopped")
+	return nil
+}
+
+// nextScheduled is on the wall clock, which unlike Go's timers goes on through a suspend.
+func (d *daemon) nextScheduled() time.Time {
+	now := time.Now().Round(0)
+	if d.schedule.Every > 0 {
+		return now.Add(d.schedule.Every)
+	}
+	return d.schedule.Next(now)
+}
+
+// wait blocks until a sweep is due, and returns why.
+func (d *daemon) wait(ctx context.Context) reports.Cause {
+	timer := time.NewTimer(tick)
+	defer timer.Stop()
+	for {
+		now := time.Now()
+		isDue := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
+		changed := d.watcher.due(d.lastSweep)
+		switch {
+		case isDue(d.scheduled):
+			d.scheduled = d.nextScheduled()
+			return reports.CauseSchedule
+		case isDue(d.deadline):
+			return reports.CauseDeadline
+		case isDue(changed) && d.watcher.dismiss(d.isOwnRepair):
+			continue
+		case isDue(changed), isDue(d.retry), isDue(d.intakeRetry), !slices.Equal(d.roots, identities(d.cfg.Roots)):
+			return reports.CauseChange
+		}
+		// A clock set back must not put off the next sweep by the size of the step.
+		d.scheduled = earliest(d.scheduled, d.nextScheduled())
+		timer.Reset(earliest(now.Add(tick), changed, d.scheduled, d.deadline, d.retry, d.intakeRetry).Sub(now))
+		woken := d.watcher.woken
+		if !changed.IsZero() && time.Until(changed) <= editQuiet {
+			woken = nil // more events cannot bring the sweep forward
+		}
+		select {
+		case <-ctx.Done():
+			return ""
+		case <-d.Reload:
+			return reports.CauseSignal
+		case <-woken:
+		case <-timer.C:
+		}
+	}
+}
+
+func identities(paths []string) []files.ID {
+	ids := make([]files.ID, len(paths))
+	for i, path := range paths {
+		ids[i] = identity(path)
+	}
+	return ids
+}
+
+// identity is zero for a path that does not exist.
+func identity(path string) files.ID {
+	info, err := os.Stat(path)
+	if err != nil {
+		return files.ID{}
+	}
+	return files.IDOf(info)
+}

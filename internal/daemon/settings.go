@@ -1,0 +1,86 @@
+package daemon
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/inbox"
+	"github.com/sweepd/sweepd/internal/llm"
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/sweep"
+)
+
+// settings is a configuration that loaded, with all that is built from it.
+type settings struct {
+	cfg      *config.Config
+	sweeper  *sweep.Sweeper
+	schedule *schedule.Schedule
+	// intake is nil unless an intake folder is set.
+	intake *inbox.Intake
+	// stamp is that of the files which the configuration came from.
+	stamp string
+}
+
+func loadSettings(load func() (*config.Config, error)) (*settings, error) {
+	cfg, err := load()
+	if err != nil {
+		return nil, err
+	}
+	s := &settings{cfg: cfg}
+	s.stamp = s.currentStamp()
+	if s.sweeper, err = sweep.New(cfg); err != nil {
+		return nil, err
+	}
+	if s.schedule, err = schedule.Own(cfg.Schedule); err != nil {
+		return nil, err
+	}
+	if cfg.Intake.Dir == "" {
+		return s, nil
+	}
+	model, err := llm.New(cfg.Model, filepath.Join(cfg.StateDir, "model-cache"))
+	s.intake = inbox.NewIntake(inbox.Options{
+		Root: cfg.Base(), Dir: cfg.Intake.Dir, StateDir: cfg.StateDir, Settle: cfg.Intake.Settle.Duration, Model: model, HasTrigger: s.sweeper.HasTrigger,
+	})
+	return s, err
+}
+
+func (s *settings) sources() []string { return slices.Concat(s.cfg.Files, s.cfg.RuleFiles) }
+
+// currentStamp goes by content, so that touching a file does not throw away the sweeper's cache.
+func (s *settings) currentStamp() string {
+	hash := sha256.New()
+	for _, path := range s.sources() {
+		text, err := files.NewTracker(nil).Head(path, files.MaxMarkdown)
+		fmt.Fprintln(hash, len(text), text, err)
+	}
+	return string(hash.Sum(nil))
+}
+
+// reload loads the configuration again if asked to or if its files have changed. A bad one leaves the last good one in force.
+func (d *daemon) reload(asked bool) {
+	stamp := d.currentStamp()
+	if stamp == d.stamp && !asked {
+		d.rejected = ""
+		return
+	}
+	if stamp == d.rejected && !asked {
+		return
+	}
+	next, err := loadSettings(d.Load)
+	if err != nil {
+		d.rejected = stamp
+		d.Log.Error("the configuration is not valid; keeping the last good one", zap.Error(err))
+		return
+	}
+	rescheduled := next.cfg.Schedule != d.cfg.Schedule
+	if d.settings, d.rejected = next, ""; rescheduled {
+		d.scheduled = d.nextScheduled()
+	}
+	d.Log.Info("reloaded the configuration")
+}

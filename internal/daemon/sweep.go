@@ -1,0 +1,144 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/sweep"
+)
+
+// sweep does one round of work, and arranges for another soon if this one fails.
+func (d *daemon) sweep(ctx context.Context, cause reports.Cause) error {
+	started := time.Now()
+	d.reload(cause == reports.CauseSignal)
+	d.roots, d.deadline, d.retry = identities(d.cfg.Roots), time.Time{}, time.Time{}
+	err := d.sweepAndStore(ctx, cause)
+	d.lastSweep = time.Now()
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		const longestBackoff = 5 // doublings
+		d.retry = d.lastSweep.Add(pollEvery << min(d.failures, longestBackoff))
+		d.failures, d.lastDigest = d.failures+1, ""
+		d.Log.Error("the sweep failed; it will be tried again", zap.String("cause", string(cause)), zap.Error(err))
+	case d.watcher.blind:
+		// Polling gets a tenth of the time at most.
+		d.failures, d.retry = 0, d.lastSweep.Add(max(pollEvery, 10*time.Since(started)))
+	default:
+		d.failures = 0
+	}
+	return err
+}
+
+func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) error {
+	started := time.Now()
+	if err := d.holdLock(); err != nil {
+		d.watcher.forget()
+		return err
+	}
+	d.watcher.begin(d.cfg.StateDir)
+	for _, path := range append(d.sources(), d.cfg.Baseline) {
+		d.watcher.watch(filepath.Dir(path))
+	}
+	d.routeCaptures(ctx)
+
+	request := sweep.Request{Cause: cause, Watch: d.watcher.watch}
+	var result *sweep.Result
+	var err error
+	if d.Repair {
+		result, err = d.sweeper.Repair(ctx, request, true)
+	} else {
+		result, err = d.sweeper.Run(ctx, request)
+	}
+	if err != nil {
+		return err
+	}
+	d.watcher.end()
+	d.noteRepairs(result.Plan)
+	if !result.Deadline.IsZero() {
+		d.deadline = result.Deadline.Add(50 * time.Millisecond).Round(0)
+	}
+
+	digest := reports.Digest(result.Report, result.Plan)
+	summary := result.Report.Summary
+	fields := []zap.Field{
+		zap.String("cause", string(cause)), zap.Int("items", summary.Items), zap.Int("errors", summary.Errors), zap.Int("warnings", summary.Warnings),
+		zap.Bool("complete", result.Report.Complete), zap.Int("parsed", result.Parsed),
+	}
+	if cause == reports.CauseChange && digest == d.lastDigest && !result.HasNews() && identity(reports.LatestPath(d.cfg.StateDir)) != (files.ID{}) {
+		d.Log.Debug("nothing changed", fields...)
+		return nil
+	}
+	// The root may have gone during the sweep.
+	if err := d.holdLock(); err != nil {
+		return err
+	}
+	path, err := d.sweeper.Store(result, true)
+	if err != nil {
+		return err
+	}
+	d.lastDigest = digest
+	d.Log.Info("swept", append(fields, zap.Duration("took", time.Since(started).Round(time.Millisecond)), zap.String("report", path))...)
+	return nil
+}
+
+func (d *daemon) routeCaptures(ctx context.Context) {
+	if d.intakeRetry = (time.Time{}); d.intake == nil {
+		return
+	}
+	d.watcher.watch(d.cfg.Intake.Dir)
+	routed, retryAt, err := d.intake.Poll(ctx, time.Now())
+	for _, capture := range routed {
+		d.Log.Info("routed a capture", zap.String("id", capture.ID), zap.String("outcome", string(capture.Outcome)))
+	}
+	if d.intakeRetry = retryAt; err != nil {
+		d.Log.Error("a capture could not be routed; it is kept for a retry", zap.Error(err))
+	}
+}
+
+// noteRepairs logs what became of each repair, and remembers the files so that their events wake nothing.
+func (d *daemon) noteRepairs(plan *reports.Plan) {
+	d.repaired = map[string]version{}
+	base, _ := filepath.EvalSymlinks(d.cfg.Base())
+	for _, action := range plan.Actions {
+		fields := []zap.Field{zap.String("path", action.Path), zap.String("action", action.Kind)}
+		switch action.Status {
+		case reports.StatusFailed:
+			d.Log.Error("a repair failed", append(fields, zap.String("reason", action.Detail))...)
+		case reports.StatusApplied:
+			d.Log.Info("repaired", fields...)
+			for _, path := range []string{action.Path, cmp.Or(action.MoveTo, action.Path)} {
+				if !filepath.IsAbs(path) {
+					path = filepath.Join(base, path)
+				}
+				d.repaired[path] = versionOf(path)
+			}
+		}
+	}
+}
+
+// version tells one state of a file from another. It is zero for a file that is absent.
+type version struct {
+	id             files.ID
+	size, modified int64
+}
+
+func versionOf(path string) version {
+	info, err := os.Stat(path)
+	if err != nil {
+		return version{}
+	}
+	return version{files.IDOf(info), info.Size(), info.ModTime().UnixNano()}
+}
+
+func (d *daemon) isOwnRepair(path string) bool {
+	left, repaired := d.repaired[path]
+	return repaired && left == versionOf(path)
+}

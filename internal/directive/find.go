@@ -1,0 +1,143 @@
+package directive
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/sweepd/sweepd/internal/source"
+)
+
+// word is a run of text between blanks, less emphasis and quote marks. A colon is a word of its own.
+type word struct {
+	text       string
+	start, end int
+}
+
+var plain = strings.NewReplacer("*", "", "_", "", "’", "'", "‘", "'", "“", `"`, "”", `"`)
+
+func split(text string) (words []word) {
+	for at := 0; at < len(text); {
+		at = len(text) - len(strings.TrimLeftFunc(text[at:], func(r rune) bool { return r == '>' || unicode.IsSpace(r) }))
+		size := strings.IndexFunc(text[at:], func(r rune) bool { return r == ':' || unicode.IsSpace(r) })
+		if size < 0 {
+			size = len(text) - at
+		} else if size == 0 {
+			size = len(text[at:]) - len(strings.TrimLeft(text[at+1:], "*_"))
+		}
+		if cleaned := plain.Replace(text[at : at+size]); strings.Trim(cleaned, "#") != "" {
+			words = append(words, word{cleaned, at, at + size})
+		}
+		at += size
+	}
+	return words
+}
+
+func texts(words []word) []string {
+	out := make([]string, len(words))
+	for i, w := range words {
+		out[i] = w.text
+	}
+	return out
+}
+
+type finder struct {
+	body      string
+	words     []word
+	directive *Directive
+}
+
+func (f finder) has(i int, want []string, equal func(a, b string) bool) bool {
+	return len(want) > 0 && i+len(want) <= len(f.words) && slices.EqualFunc(f.words[i:i+len(want)], want, func(w word, text string) bool { return equal(w.text, text) })
+}
+
+func (f finder) markerAt(i int) (size int) {
+	sameLabel := func(a, b string) bool {
+		return strings.EqualFold(strings.TrimRight(a, ".,"), strings.TrimRight(b, ".,"))
+	}
+	for _, m := range f.directive.markers {
+		if !f.has(i, m.words, sameLabel) {
+			continue
+		}
+		// Inside a sentence, only the label as the owner spelt it counts.
+		if _, opensLine := f.lineStart(i); opensLine || m.anywhere && f.words[i].text == m.words[0] {
+			return len(m.words)
+		}
+	}
+	return 0
+}
+
+func (f finder) opensCopy(i int) bool {
+	_, opensLine := f.lineStart(i)
+	return opensLine && f.markerAt(i) > 0
+}
+
+// lineStart returns where word i's line starts, if only quote or heading marks come before the word, and else the word's own start.
+func (f finder) lineStart(i int) (at int, opensLine bool) {
+	before := strings.TrimRight(f.body[:f.words[i].start], " \t>#")
+	if before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r") {
+		return len(before), true
+	}
+	return f.words[i].start, false
+}
+
+func (f finder) copyAt(i int) (Copy, bool) {
+	k := slices.IndexFunc(f.directive.wordings, func(w wording) bool { return f.has(i, w.words, func(a, b string) bool { return a == b }) })
+	size := f.markerAt(i)
+	if k < 0 && size == 0 {
+		return Copy{}, false
+	}
+	start, opensLine := f.lineStart(i)
+	quoted := strings.Contains(f.body[start:f.words[i].start], ">")
+	found := Copy{Start: start, MarkerEnd: f.words[i+max(size, 1)-1].end}
+	if k >= 0 {
+		known := f.directive.wordings[k]
+		next := i + len(known.words)
+		found.End, found.Current, found.Certain = f.words[next-1].end, known.current, true
+		goesOn := quoted && next < len(f.words) && f.words[next].start < f.paragraphEnd(found.End, true) && !f.opensCopy(next)
+		if lineEnd, _ := source.LineEnd(f.body, found.End); strings.Trim(f.body[found.End:lineEnd], " \t*_") == "" {
+			found.End = len(strings.TrimRight(f.body[:lineEnd], " \t"))
+		} else if goesOn {
+			// More words on the directive's own line change what it says.
+			found.Current = false
+		} else if !found.Current {
+			found.Certain = false
+		}
+		if goesOn && !found.Current {
+			found.End, found.Certain = f.paragraphEnd(found.End, true), false
+		}
+		return found, true
+	}
+	found.End = f.paragraphEnd(found.MarkerEnd, quoted)
+	found.Certain = quoted && opensLine && f.isWholeQuote(found)
+	return found, true
+}
+
+// paragraphEnd returns the end of the last line of the paragraph, or of its quoted lines, that holds offset at.
+func (f finder) paragraphEnd(at int, quoted bool) int {
+	for {
+		end, next := source.LineEnd(f.body, at)
+		nextEnd, _ := source.LineEnd(f.body, next)
+		line := strings.TrimSpace(f.body[next:nextEnd])
+		if strings.Trim(line, "> ") == "" || quoted != strings.HasPrefix(line, ">") {
+			return end
+		}
+		at = next
+	}
+}
+
+// isWholeQuote reports whether an unknown old copy is a quote that stands alone, in the directive's own shape.
+// A longer one, or one that runs on, may hold the job's own words.
+func (f finder) isWholeQuote(c Copy) bool {
+	current := f.directive.Text
+	_, next := source.LineEnd(f.body, c.End)
+	nextEnd, _ := source.LineEnd(f.body, next)
+	old := f.body[c.Start:c.End]
+	endsSentence := strings.ContainsAny(old[len(strings.TrimRight(old, " *_"))-1:], ".!)")
+	standsAlone := strings.TrimSpace(f.body[next:nextEnd]) == "" || endsSentence && !strings.HasPrefix(strings.TrimSpace(f.body[next:nextEnd]), ">")
+	const slack = 12
+	return standsAlone && strings.HasPrefix(current, ">") && len(split(old)) <= len(split(current))*3/2+slack &&
+		!slices.ContainsFunc(f.words, func(w word) bool {
+			return w.start > c.MarkerEnd && w.start < c.End && len(f.directive.markers) > 0 && w.text == f.directive.markers[0].words[0]
+		})
+}

@@ -1,0 +1,236 @@
+package formats
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+var vixieCron = schedule.Dialect{Names: true, Macros: true, StarIsUnrestricted: true}
+
+func isCrontab(e Entry) bool {
+	name := e.name()
+	if strings.HasPrefix(name, ".") || isMarkdown(e) || e.hasExtension(".json", ".yaml", ".yml", ".toml", ".go", ".py", ".js", ".ts", ".html", ".png") {
+		return false
+	}
+	return e.parent(1) == "cron.d" || e.parent(1) == "crontabs" || e.parent(1) == "cron" && e.parent(2) == "spool" ||
+		strings.HasPrefix(name, "crontab") || e.hasExtension(".cron", ".crontab") || e.IsRoot
+}
+
+// crontab is the state of reading one file, line by line.
+type crontab struct {
+	*reading
+	file       *source.File
+	isSystem   bool
+	searchPath string
+	// broken holds the faults for which cron ignores the whole file.
+	broken []workspace.Finding
+}
+
+func readCrontab(r *reading) bool {
+	if strings.HasSuffix(r.name(), "~") || strings.Contains(r.name(), ".dpkg-") || r.hasExtension(".bak", ".orig", ".old", ".swp", ".disabled") {
+		return r.skip("a backup, not a live crontab")
+	}
+	named := r.name() == "crontab" || r.parent(1) == "crontabs"
+	if head, err := r.files.Head(r.Path, 64<<10); err == nil && !hasCronLine(head) && !named || err != nil && !named && r.parent(1) != "cron.d" || strings.HasPrefix(head, "#!") {
+		return false
+	}
+	c := crontab{reading: r, file: r.open(nil, files.MaxMarkdown), searchPath: "/usr/bin:/bin"}
+	if c.file == nil {
+		return true
+	}
+	c.isSystem = r.parent(1) == "cron.d" || r.name() == "crontab" && r.parent(1) == "etc"
+	eachLine(c.file, c.readLine)
+	if len(r.Items) > 0 {
+		c.checkFile()
+	}
+	for _, fault := range c.broken {
+		fault.WholeStore = true
+		r.Problems = append(r.Problems, fault)
+	}
+	return true
+}
+
+func hasCronLine(text string) bool {
+	for line := range strings.Lines(text) {
+		fields := strings.Fields(line)
+		if len(fields) >= 2 && fields[0][0] == '@' || len(fields) >= 5 && strings.Trim(fields[0]+fields[1], "0123456789*,-/") == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// cutFields splits off the first count words of text and returns where the rest starts.
+func cutFields(text string, count int) (fields []string, rest int) {
+	for ; ; count-- {
+		rest = len(text) - len(strings.TrimLeft(text[rest:], " \t"))
+		if count == 0 || rest == len(text) {
+			return fields, rest
+		}
+		size := strings.IndexAny(text[rest:]+" ", " \t")
+		fields, rest = append(fields, text[rest:rest+size]), rest+size
+	}
+}
+
+func (c *crontab) readLine(line source.Text) {
+	content := strings.TrimSpace(line.Content)
+	name, value, isSetting := strings.Cut(content, "=")
+	switch name = strings.TrimSpace(name); {
+	case content[0] == '#':
+	case isSetting && !strings.ContainsAny(name, " \t*@"):
+		c.readSetting(line, name, strings.Trim(value, " \t\"'"))
+	default:
+		c.readJob(line)
+	}
+}
+
+func (c *crontab) readSetting(line source.Text, name, value string) {
+	c.Texts = append(c.Texts, workspace.Text{Text: line, Path: c.Path, Role: workspace.Data})
+	switch name {
+	case "PATH":
+		c.searchPath = value
+	case "CRON_TZ":
+		finding := problem("schedule/zone", reports.Warning, workspace.PlaceIn(c.Path, line, 0, len(line.Content)),
+			"Debian's cron does not implement CRON_TZ (cronie does), so these jobs may run in the system's time zone")
+		finding.Help = "Write the times in the system's zone, or use a systemd timer, which takes a zone."
+		c.Problems = append(c.Problems, finding)
+	}
+}
+
+func (c *crontab) readJob(line source.Text) {
+	timeFields := 5
+	if strings.HasPrefix(strings.TrimSpace(line.Content), "@") {
+		timeFields = 1
+	}
+	fields, start := cutFields(line.Content, timeFields)
+	// An id from the content survives lines being added above it.
+	sum := sha256.Sum256([]byte(strings.TrimSpace(line.Content[start:])))
+	item := c.newItem(workspace.KindJob, "crontab", fmt.Sprintf("%s#%x", filepath.Base(c.Path), sum[:3]))
+	item.Place = workspace.PlaceIn(c.Path, line, 0, len(strings.TrimRight(line.Content[:start], " \t")))
+	job := item.Job
+	job.SchedulePlace, job.Commands.Advice = item.Place, "Edit the crontab: a user's with crontab -e, a system file as root."
+	c.readTimes(item, strings.Join(fields, " "))
+	if c.isSystem {
+		start += c.readUser(item, line, start)
+	}
+	if start == len(line.Content) {
+		addProblem(item, "schedule/invalid", reports.Error, item.Place, "The line has no command").WholeStore = true
+		job.HasWork, job.Exempt = true, true
+		return
+	}
+	command := line.Align(strings.ReplaceAll(line.Content[start:], `\%`, "%"), start)
+	item.Name, job.Variant = workspace.Clip(command.Content, 60), strings.Join(strings.Fields(command.Content), " ")
+	c.checkPercent(item, line, start)
+
+	l := launch{reading: c.reading, item: item, searchPath: c.searchPath}
+	home := cmp.Or(inHome("", "."), c.dir())
+	job.SkillDirs, job.CommandDirs = skillHomes(home), commandHomes(home)
+	l.follow(parseScript(c.Path, command, home))
+	job.Dirs = append(job.Dirs, c.dir(), home)
+	if l.agents > 0 {
+		item.Texts = append(item.Texts, workspace.Text{Text: command, Path: c.Path, Role: workspace.Script})
+		return
+	}
+	job.HasWork, job.Exempt = true, true
+	item.References = slices.DeleteFunc(item.References, func(ref workspace.Reference) bool {
+		return ref.Target != workspace.ToScript || c.files.Exists(ref.Name)
+	})
+	c.Skipped = append(c.Skipped, reports.Skipped{Path: c.Path, Reason: fmt.Sprintf("line %d starts no agent that sweepd knows, so only its schedule was checked", item.Place.Line)})
+}
+
+func (c *crontab) readTimes(item *workspace.Item, spelt string) {
+	if spelt == "@reboot" {
+		return
+	}
+	parsed, err := schedule.Cron(spelt, vixieCron)
+	if err == nil && strings.HasPrefix(spelt, "@") && spelt != strings.ToLower(spelt) {
+		err = fmt.Errorf("%q must be in lower case", spelt)
+	}
+	if setSchedule(item, nil, parsed, err); err != nil {
+		finding := &item.Problems[len(item.Problems)-1]
+		finding.Message, finding.WholeStore = finding.Message+". Debian's cron then ignores the whole file", true
+	}
+}
+
+// readUser returns the length of the user field, or reports that a command stands in its place.
+func (c *crontab) readUser(item *workspace.Item, line source.Text, start int) (size int) {
+	fields, size := cutFields(line.Content[start:], 1)
+	if len(fields) == 0 {
+		return 0
+	}
+	user, rest := fields[0], line.Content[start+size:]
+	_, isAgent := agentCLIs[user]
+	next, _, _ := strings.Cut(rest, " ")
+	_, agentFollows := agentCLIs[shell.ProgramName(next)]
+	isProgram := slices.Contains(shell.Wrappers(), user) || slices.Contains([]string{"cd", "python", "python3", "node", "echo", "cat", "curl", "test"}, user) ||
+		isAgent && !agentFollows && next != "cd" && !strings.HasPrefix(next, "/")
+	if !isProgram && !strings.ContainsAny(user, `/=$"'([~`) && rest != "" && rest[0] != '-' {
+		return size
+	}
+	finding := addProblem(item, "schedule/invalid", reports.Error, workspace.PlaceIn(c.Path, line, start, start+len(user)),
+		fmt.Sprintf("A system crontab needs a user after the time fields; cron takes %q for the user and ignores the file", workspace.Clip(user, 60)))
+	finding.Help, finding.WholeStore = "Put the account to run as between the schedule and the command.", true
+	return 0
+}
+
+func (c *crontab) checkPercent(item *workspace.Item, line source.Text, start int) {
+	for i := start; i < len(line.Content); i++ {
+		switch line.Content[i] {
+		case '\\':
+			i++
+		case '%':
+			addProblem(item, "schedule/invalid", reports.Error, workspace.PlaceIn(c.Path, line, i, i+1),
+				"cron ends the command at an unescaped %, even inside quotes, and feeds the rest to it as input").Help = `Write \% for each %.`
+			return
+		}
+	}
+}
+
+// checkFile finds what makes cron pass over the whole file without a word.
+func (c *crontab) checkFile() {
+	add := func(place workspace.Place, message, help string) {
+		finding := problem("schedule/invalid", reports.Error, place, message)
+		finding.Help = help
+		c.broken = append(c.broken, finding)
+	}
+	text, start := c.file.Text, workspace.FileStart(c.Path)
+	isOdd := func(r rune) bool {
+		return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+	}
+	if c.parent(1) == "cron.d" && strings.ContainsFunc(filepath.Base(c.Path), isOdd) {
+		add(start, "Debian's cron ignores a file in cron.d whose name has a dot, or anything but letters, digits, _ and -", "Rename the file.")
+	}
+	if last := source.LineStart(text, len(text)); strings.TrimSpace(text[last:]) != "" && !strings.HasPrefix(strings.TrimSpace(text[last:]), "#") {
+		add(workspace.PlaceIn(c.Path, c.file.Whole(), last, len(text)), "The last line has no newline, so Debian's cron ignores the whole file", "End the file with a newline.")
+	}
+	if c.file.BOM > 0 || c.file.Encoding == source.UTF16LE || c.file.Encoding == source.UTF16BE {
+		add(start, "The file has a byte order mark or is UTF-16, which cron cannot read", "Save it as plain UTF-8.")
+	}
+	if i := strings.IndexByte(text, '\r'); i >= 0 {
+		finding := problem("schedule/invalid", reports.Warning, workspace.PlaceIn(c.Path, c.file.Whole(), i, i),
+			"The lines end in a carriage return, which cron passes on as part of each command, so they may fail")
+		finding.Help = "Save the file with Unix line ends."
+		c.Problems = append(c.Problems, finding)
+	}
+	if info, err := c.files.Stat(c.Path); err == nil && c.isSystem && strings.HasPrefix(c.Path, "/etc/") && !isRootsAlone(info) {
+		add(start, "cron ignores a system crontab that is not owned by root, or that others can write", "Give it to root, with mode 644.")
+	}
+}
+
+func isRootsAlone(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return !ok || stat.Uid == 0 && info.Mode().Perm()&0o022 == 0
+}

@@ -1,0 +1,133 @@
+package repair
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/atomicfile"
+)
+
+const (
+	journalDir     = "undo"
+	journalVersion = 1
+	// keptJournals is how many repairs can be undone.
+	keptJournals = 200
+)
+
+// journal records one repair, with the originals of its files.
+type journal struct {
+	SchemaVersion int       `json:"schema_version"`
+	CreatedAt     time.Time `json:"created_at"`
+	// FirstRoot lets a workspace that has been moved be undone where it is now.
+	FirstRoot string `json:"first_root"`
+	// Finished is false while files are being changed, and after a crash.
+	Finished bool `json:"finished"`
+	// Undoing is true while an undo is under way, and after a crash in one.
+	Undoing bool `json:"undoing"`
+	// UndoTried is set once an undo has had to leave entries behind.
+	UndoTried bool    `json:"undo_tried"`
+	Entries   []entry `json:"entries"`
+
+	name string
+}
+
+// entry is one file. It is first rewritten, if Before and After differ, and then moved, if MovedTo is set.
+type entry struct {
+	Root     string `json:"root"`
+	Name     string `json:"name"`
+	MovedTo  string `json:"moved_to,omitempty"`
+	Before   string `json:"sha256_before"`
+	After    string `json:"sha256_after"`
+	Original []byte `json:"original"`
+	// MadeDir marks a move into a folder that the repair made.
+	MadeDir bool `json:"made_dir,omitempty"`
+}
+
+// journalNames lists the journals that can still be undone, oldest first.
+func journalNames(dir *os.Root) (names []string) {
+	entries, _ := fs.ReadDir(dir.FS(), journalDir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "repair-") && strings.HasSuffix(e.Name(), ".json") {
+			names = append(names, path.Join(journalDir, e.Name()))
+		}
+	}
+	return names
+}
+
+// lastJournal returns the newest journal, or nil.
+func lastJournal(dir *os.Root) (*journal, error) {
+	names := journalNames(dir)
+	if len(names) == 0 {
+		return nil, nil
+	}
+	j := &journal{name: names[len(names)-1]}
+	data, err := readIn(dir, j.name)
+	if err == nil {
+		err = json.Unmarshal(data, j)
+	}
+	if j.SchemaVersion > journalVersion {
+		err = fmt.Errorf("schema_version %d is from a newer sweepd", j.SchemaVersion)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir.Name(), j.name), err)
+	}
+	return j, nil
+}
+
+// newJournal numbers journals, since the clock can step back.
+func newJournal(dir *os.Root, firstRoot string) *journal {
+	number := 0
+	if names := journalNames(dir); len(names) > 0 {
+		_, _ = fmt.Sscanf(path.Base(names[len(names)-1]), "repair-%d", &number)
+	}
+	now := time.Now().UTC()
+	name := fmt.Sprintf("%s/repair-%08d-%s.json", journalDir, number+1, now.Format("20060102T150405Z"))
+	return &journal{SchemaVersion: journalVersion, CreatedAt: now, FirstRoot: firstRoot, name: name}
+}
+
+// save stores the journal, or removes it if it has no entries.
+func (j *journal) save(dir *os.Root) error {
+	if len(j.Entries) == 0 {
+		if err := dir.Remove(j.name); !os.IsNotExist(err) {
+			return err
+		}
+		return nil
+	}
+	data, err := json.MarshalIndent(j, "", "  ")
+	if err != nil {
+		return err
+	}
+	// Originals can hold credentials.
+	if err := dir.MkdirAll(journalDir, 0o700); err != nil {
+		return err
+	}
+	return atomicfile.Write(dir, j.name, data, 0o600)
+}
+
+func pruneJournals(dir *os.Root) {
+	names := journalNames(dir)
+	for _, name := range names[:max(len(names)-keptJournals, 0)] {
+		_ = dir.Remove(name) // the next repair tries again
+	}
+	atomicfile.RemoveStale(dir, journalDir, 0)
+}
+
+// recover drops the entries of an interrupted repair that it never got to, and what it left lying about.
+func (r *Repairer) recover(j *journal) {
+	j.Entries = slices.DeleteFunc(j.Entries, func(e entry) bool {
+		root, err := r.openRoot(j, e)
+		if err != nil {
+			return false
+		}
+		defer root.Close()
+		atomicfile.RemoveStale(root, filepath.Dir(e.Name), 0)
+		return holds(root, e.Name, e.Before)
+	})
+}

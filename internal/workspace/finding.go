@@ -1,0 +1,158 @@
+package workspace
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Place is a spot in a file. It holds no part of the file but its own short excerpt.
+type Place struct {
+	Path         string
+	Line, Column int
+	Excerpt      *reports.Excerpt
+}
+
+// FileStart is the place of a file as a whole.
+func FileStart(path string) Place { return Place{Path: path, Line: 1, Column: 1} }
+
+// PlaceIn locates text.Content[start:end]. Credentials in the excerpt are masked.
+func PlaceIn(path string, text source.Text, start, end int) Place {
+	// The margin lets a credential that the excerpt cuts through be recognised.
+	const context, longestMark, margin = 80, 240, 4 << 10
+	content := text.Content
+	start = min(max(start, 0), len(content))
+	end = min(max(end, start), len(content))
+	at := text.Position(start)
+
+	from := max(start-margin, 0)
+	window := content[from:min(len(content), start+longestMark+context+margin)]
+	start, end = start-from, min(end-from, start-from+longestMark)
+	lineEnd, _ := source.LineEnd(window, end)
+	lineStart := source.LineStart(window, start)
+	if !strings.Contains(window[:start], "PRIVATE KEY") {
+		window, start, end, lineEnd, lineStart = window[lineStart:lineEnd], start-lineStart, end-lineStart, lineEnd-lineStart, 0
+	}
+	window = secret.Redact(window)
+	first, last := max(lineStart, start-context), min(lineEnd, end+context)
+	excerpt := &reports.Excerpt{
+		Before: strings.TrimLeft(valid(window[first:start]), " \t"),
+		Marked: joinLines(valid(window[start:end])),
+		After:  strings.TrimRight(valid(window[end:last]), " \t"),
+	}
+	if first > lineStart {
+		excerpt.Before = "…" + excerpt.Before
+	}
+	if last < lineEnd {
+		excerpt.After += "…"
+	}
+	return Place{path, at.Line, at.Column, excerpt}
+}
+
+func valid(text string) string { return strings.Clone(strings.ToValidUTF8(text, "")) }
+
+func joinLines(text string) string {
+	if !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+	for i, line := range lines {
+		lines[i] = strings.Trim(line, " \t>")
+	}
+	return strings.Join(lines, " ")
+}
+
+// Clip shortens users' text to one line of about limit bytes, with credentials masked, for use in a message.
+func Clip(text string, limit int) string {
+	text = strings.Join(strings.Fields(secret.Redact(text[:min(len(text), limit+(4<<10))])), " ")
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// ClipStart is Clip that keeps the end, and the line breaks.
+func ClipStart(text string, limit int) string {
+	text = secret.Redact(text[max(len(text)-limit-(4<<10), 0):])
+	return valid(text[max(len(text)-limit, 0):])
+}
+
+// Finding is a finding before it is given its form in a report.
+type Finding struct {
+	Rule     string
+	Severity reports.Severity
+	Place    Place
+	Message  string
+	// Help replaces the rule's general advice.
+	Help string
+	// Key tells this finding from others of its rule on the same item. It must not follow the clock or line numbers.
+	Key string
+	// Reason is why the finding is suppressed, if it is.
+	Reason string
+	// Source is "model" for a finding that a model added.
+	Source string
+
+	// Gap marks a fault that kept part of a store from being checked.
+	Gap bool
+	// WholeStore marks a fault that stops every job of the store that it is in.
+	WholeStore bool
+
+	// Stands marks a finding that keeps its severity on a disabled job, because the owner did not disable it.
+	Stands bool
+
+	// Owner is the item whose text or record it is, nil for a loose file.
+	Owner *Item
+	// Items are those that it affects, the most important first. Empty means the owner alone.
+	Items       []*Item
+	Via         []string
+	Fingerprint string
+	// Fix names a change that sweepd knows how to make.
+	Fix Fix
+}
+
+// Fix is a kind of change. The names are those of a plan's actions.
+type Fix string
+
+// The changes that sweepd can make.
+const (
+	InsertDirective      Fix = "insert-directive"
+	UpdateDirective      Fix = "update-directive"
+	DeduplicateDirective Fix = "deduplicate-directive"
+	DropBOM              Fix = "drop-bom"
+	QuoteDescription     Fix = "quote-description"
+	RenameSkillFile      Fix = "rename-skill-file"
+	Requeue              Fix = "requeue"
+	DisableJob           Fix = "disable-job"
+)
+
+// Involved lists the items that the finding affects, and then its owner.
+func (f *Finding) Involved() []*Item {
+	for _, item := range f.Items {
+		if item == f.Owner {
+			return f.Items
+		}
+	}
+	if f.Owner == nil {
+		return f.Items
+	}
+	return append(f.Items[:len(f.Items):len(f.Items)], f.Owner)
+}
+
+// LeavesGap reports whether the finding means that something was not checked.
+func (f *Finding) LeavesGap() bool {
+	return f.Gap || f.Rule == "file/unreadable" || f.Rule == "file/too-large"
+}
+
+// ItemID is the id of the first item involved, empty if there is none.
+func (f *Finding) ItemID() string {
+	if involved := f.Involved(); len(involved) > 0 {
+		return involved[0].ID
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+package workspace
+
+import "strings"
+
+// Scan is what remains of a text once it has been read: no content, only what was found in it.
+type Scan struct {
+	Path string
+	Role Role
+	// Start is where the text begins.
+	Start Place
+	// Matches are the trigger and stall matches, with no severity or item yet.
+	Matches    []Finding
+	References []Reference
+	Problems   []Finding
+
+	// The rest is set for a prompt only.
+
+	// Blank is true when there is nothing in it but the directive, headings and comments.
+	Blank bool
+	// Digest is equal for prompts that differ only in spacing and the directive.
+	Digest string
+	// SendsQuestion marks a prompt whose purpose is to put a question to someone.
+	SendsQuestion bool
+	Directives    []DirectiveCopy
+}
+
+// IsBlank reports whether markdown holds nothing but headings, comments, rules and empty list items.
+func IsBlank(markdown string) bool {
+	inComment := false
+	for line := range strings.FieldsFuncSeq(markdown, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(line)
+		if inComment = inComment || strings.HasPrefix(line, "<!--"); inComment {
+			_, after, closed := strings.Cut(line, "-->")
+			line, inComment = after, !closed
+		}
+		if !strings.HasPrefix(line, "#") && strings.Trim(line, "-*+_=>[] \t`") != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// DirectiveCopy is one place where a prompt carries the directive.
+type DirectiveCopy struct {
+	Place   Place
+	Current bool
+}
+
+// Target is the sort of thing that a reference names.
+type Target uint8
+
+// A Slash is "/name", which means a skill or a command file.
+const (
+	ToSkill Target = iota
+	ToSlash
+	ToFile
+	ToScript
+	ToFolder
+)
+
+// Reference is a skill, file or folder that a text or an item names.
+type Reference struct {
+	Target Target
+	Name   string
+	Place  Place
+	// Required is false for a passing mention, which is followed if it resolves and else ignored.
+	Required bool
+	// Declared marks a name in a field of the job, where there is no doubt about what is meant.
+	Declared bool
+	// Opens marks the first word of a text.
+	Opens bool
+	// Link marks a markdown link.
+	Link bool
+	// Preloaded marks a skill that the runtime loads itself, without the model choosing to.
+	Preloaded bool
+}
+
+// Document is a text and the item that it belongs to, which is nil for a file that is only linked to.
+type Document struct {
+	*Scan
+	Owner *Item
+}
+
+// Route is how a launching item reaches a document.
+type Route struct {
+	From *Item
+	// Via lists the files from the item's own to the document's.
+	Via []string
+}
+
+// Workspace is everything that one sweep read.
+type Workspace struct {
+	// Base is the folder that paths are shown relative to.
+	Base      string
+	Items     []*Item
+	Documents []Document
+	// Problems are findings about files as a whole.
+	Problems []Finding
+	// Routes says which items reach each document, apart from its owner.
+	Routes map[*Scan][]Route
+	// Directive is the scan of the directive file, nil if there is none.
+	Directive *Scan
+}
+
+// Relative is how a path is shown: relative to base when inside it, else as it is.
+func Relative(base, path string) string {
+	if path == base {
+		return "."
+	}
+	return strings.TrimPrefix(path, strings.TrimSuffix(base, "/")+"/")
+}

@@ -1,0 +1,39 @@
+package reports
+
+import (
+	"io"
+	"slices"
+)
+
+// View is all that an output format may show.
+type View struct {
+	Report *Report
+	Plan   *Plan
+	Rules  []Rule
+	// ReportPath is where the report is stored, as it is to be shown.
+	ReportPath string
+	// LookedFor names the kinds of file that a sweep reads.
+	LookedFor []string
+	Version   string
+	Verbose   bool
+	Colour    bool
+}
+
+// Format is an output format.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *View) error
+}
+
+// Formats lists the output formats. The first is the default.
+var Formats = []Format{
+	{"text", writeText},
+	{"json", func(w io.Writer, v *View) error { return WriteJSON(w, v.Report) }},
+}
+
+func (v *View) rule(id string) Rule {
+	if i := slices.IndexFunc(v.Rules, func(r Rule) bool { return r.ID == id }); i >= 0 {
+		return v.Rules[i]
+	}
+	return Rule{ID: id}
+}

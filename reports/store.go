@@ -1,0 +1,118 @@
+package reports
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+)
+
+const (
+	storeDir   = "reports"
+	latestName = storeDir + "/latest.json"
+	// stampLayout sorts by time and has no colon, which some tools cannot take in a name.
+	stampLayout = "20060102T150405.000Z"
+)
+
+// Store keeps reports and plans in a state directory.
+type Store struct {
+	Root *os.Root
+	// Keep is how many sweeps are kept.
+	Keep int
+}
+
+// Save stores a report and its plan, and returns the report's path. With asLatest it also replaces latest.json.
+func (s Store) Save(report *Report, plan *Plan, asLatest bool) (string, error) {
+	name, err := s.save(report, plan, asLatest)
+	if err != nil {
+		return "", fmt.Errorf("cannot store the report in %s: %w", filepath.Join(s.Root.Name(), storeDir), files.Cause(err))
+	}
+	s.prune()
+	return filepath.Join(s.Root.Name(), name), nil
+}
+
+func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err error) {
+	if err := s.Root.MkdirAll(storeDir, 0o755); err != nil {
+		return "", err
+	}
+	staged, err := atomicfile.Stage(s.Root, storeDir+"/sweep", 0o644, func(w io.Writer) error { return WriteJSON(w, report) })
+	if err != nil {
+		return "", err
+	}
+	defer staged.Discard()
+	// Names go by the real clock, so that a sweep as of another time neither outlives nor evicts the others.
+	at := time.Now().UTC()
+	for {
+		name = path.Join(storeDir, "sweep-"+at.Format(stampLayout)+".json")
+		if err = staged.Create(name); !errors.Is(err, fs.ErrExist) {
+			break
+		}
+		at = at.Add(time.Millisecond)
+	}
+	if err == nil {
+		err = atomicfile.Stream(s.Root, planBeside(name), 0o644, func(w io.Writer) error { return WriteJSON(w, plan) })
+	}
+	if err != nil || !asLatest {
+		return name, err
+	}
+	return name, atomicfile.Stream(s.Root, latestName, 0o644, func(w io.Writer) error {
+		stored, err := s.Root.Open(name)
+		if err != nil {
+			return err
+		}
+		defer stored.Close()
+		_, err = io.Copy(w, stored)
+		return err
+	})
+}
+
+func planBeside(reportName string) string { return strings.Replace(reportName, "/sweep-", "/plan-", 1) }
+
+// PlanPath is the path of the plan that was stored with the report at reportPath.
+func PlanPath(reportPath string) string {
+	return filepath.Join(filepath.Dir(reportPath), strings.Replace(filepath.Base(reportPath), "sweep-", "plan-", 1))
+}
+
+// prune deletes the oldest sweeps. Only files with exactly sweepd's own names are touched.
+func (s Store) prune() {
+	entries, _ := fs.ReadDir(s.Root.FS(), storeDir)
+	var own []string
+	for _, entry := range entries {
+		if _, err := time.Parse("sweep-"+stampLayout+".json", entry.Name()); err == nil && entry.Type().IsRegular() {
+			own = append(own, path.Join(storeDir, entry.Name()))
+		}
+	}
+	for _, name := range own[:max(len(own)-s.Keep, 0)] {
+		_ = s.Root.Remove(planBeside(name)) // what stays is tried again after the next sweep
+		_ = s.Root.Remove(name)
+	}
+	atomicfile.RemoveStale(s.Root, storeDir, time.Hour)
+}
+
+// LatestPath is where a state directory keeps its newest report.
+func LatestPath(stateDir string) string { return filepath.Join(stateDir, latestName) }
+
+// Latest reads the newest report of a state directory. Without one the error is fs.ErrNotExist.
+func Latest(stateDir string) (*Report, error) {
+	name := LatestPath(stateDir)
+	file, err := files.NewTracker(nil).Read(name, 4*files.MaxStore)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	var report Report
+	return &report, parseVersioned(name, "report", file.Bytes(), &report, &report.SchemaVersion)
+}
+
+func buffered(w io.Writer, write func(*bufio.Writer) error) error {
+	buffer := bufio.NewWriterSize(w, 64<<10)
+	return errors.Join(write(buffer), buffer.Flush())
+}

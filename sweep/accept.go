@@ -1,0 +1,118 @@
+package sweep
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// acceptances are the findings that the owner has accepted, by waiver or by baseline.
+type acceptances struct {
+	waivers  []config.Waiver
+	used     []bool
+	baseline map[string]reports.BaselineEntry
+}
+
+func (s *Sweeper) readAcceptances(request Request) (*acceptances, error) {
+	a := &acceptances{waivers: s.cfg.Waivers, used: make([]bool, len(s.cfg.Waivers)), baseline: map[string]reports.BaselineEntry{}}
+	if request.noBaseline {
+		return a, nil
+	}
+	file, err := files.NewTracker(nil).Read(s.cfg.Baseline, files.MaxStore)
+	if errors.Is(err, fs.ErrNotExist) {
+		return a, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.cfg.Baseline, err)
+	}
+	baseline, err := reports.ParseBaseline(s.cfg.Baseline, file.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range baseline.Findings {
+		a.baseline[entry.Fingerprint] = entry
+	}
+	return a, nil
+}
+
+// reasonFor says why a finding is suppressed, if it is, with the waiver's own reason.
+func (a *acceptances) reasonFor(f *workspace.Finding, base string, now time.Time) (reason, note string) {
+	for i, waiver := range a.waivers {
+		if !hasExpired(waiver, now) && covers(waiver, f, base) {
+			a.used[i], reason, note = true, "waiver", waiver.Reason
+		}
+	}
+	if reason != "" {
+		return reason, note
+	}
+	// A finding that has grown worse, or that a new job reaches, is new.
+	entry, known := a.baseline[f.Fingerprint]
+	if known && f.Severity.Rank() <= entry.Severity.Rank() &&
+		!slices.ContainsFunc(f.Involved(), func(item *workspace.Item) bool { return !slices.Contains(entry.Items, item.ID) }) {
+		return "baseline", ""
+	}
+	return "", ""
+}
+
+func hasExpired(waiver config.Waiver, now time.Time) bool {
+	return !waiver.End().IsZero() && !now.Before(waiver.End())
+}
+
+// covers demands of a waiver by item that it name every job involved, so that one job's waiver does not cover the next.
+func covers(waiver config.Waiver, f *workspace.Finding, base string) bool {
+	matches := func(glob, text string) bool {
+		return glob == "" || glob == text || doublestar.MatchUnvalidated(strings.TrimPrefix(glob, "./"), text)
+	}
+	ofItem := func(item *workspace.Item) bool { return matches(waiver.Item, item.ID) }
+	byItem := waiver.Item == "" || f.Owner != nil && ofItem(f.Owner) ||
+		len(f.Items) > 0 && !slices.ContainsFunc(f.Items, func(item *workspace.Item) bool { return !ofItem(item) })
+	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule)) && byItem && matches(waiver.Fingerprint, f.Fingerprint) &&
+		(matches(waiver.Path, workspace.Relative(base, f.Place.Path)) || matches(waiver.Path, f.Place.Path))
+}
+
+func (a *acceptances) idleWaivers(now time.Time) (findings []workspace.Finding) {
+	for i, waiver := range a.waivers {
+		subject := strings.Join(strings.Fields(strings.Join([]string{waiver.Rule, waiver.Path, waiver.Item, waiver.Fingerprint}, " ")), " on ")
+		f := workspace.Finding{Severity: reports.Warning, Place: workspace.Place{Path: waiver.File, Line: waiver.Line, Column: 1}, Key: subject}
+		switch {
+		case hasExpired(waiver, now):
+			f.Rule, f.Message = "waiver/expired", fmt.Sprintf("The waiver for %s expired on %s", subject, waiver.Expires)
+		case !a.used[i]:
+			f.Rule, f.Message = "waiver/unused", fmt.Sprintf("The waiver for %s matches no finding", subject)
+		default:
+			continue
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// Baseline accepts today's findings by writing the baseline file anew.
+func (s *Sweeper) Baseline(ctx context.Context, request Request) (*reports.Baseline, error) {
+	request.noBaseline = true
+	result, err := s.Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	baseline := reports.NewBaseline(result.Report)
+	var content bytes.Buffer
+	if err := reports.WriteJSON(&content, baseline); err != nil {
+		return nil, err
+	}
+	if err := atomicfile.ReplacePath(s.cfg.Baseline, content.Bytes(), 0o644); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", s.cfg.Baseline, files.Cause(err))
+	}
+	return baseline, nil
+}

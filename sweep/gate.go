@@ -1,0 +1,189 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/launchaudit"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Candidate is a task body for the gate to judge.
+type Candidate struct {
+	// File is where the content was read from, "-" for standard input.
+	File    string
+	Content []byte
+	// As is the place in the workspace at which to judge it. Empty means its own, if it is an item already, and else that of a new job.
+	As string
+}
+
+// Gate gives the findings that a sweep would give the candidates once they are in place. It writes nothing.
+func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candidate) (*reports.Verdict, error) {
+	base := s.cfg.Base()
+	request.candidates, request.fresh = files.Overlay{}, map[string]bool{}
+	var paths []string
+	shownAs := map[string]string{}
+	for _, candidate := range candidates {
+		path, fresh, err := s.place(candidate, request.candidates)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", candidate.File, err)
+		}
+		request.candidates[path], request.fresh[path] = candidate.Content, fresh
+		if paths = append(paths, workspace.Relative(base, path)); fresh {
+			shownAs[paths[len(paths)-1]] = candidate.File
+		}
+	}
+	result, err := s.Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	verdict := launchaudit.Judge(result.Report, paths)
+	for _, f := range slices.Concat(verdict.Findings, verdict.Suppressed) {
+		if f.Rule == "file/too-large" && f.Severity == reports.Error && slices.Contains(paths, f.Path) {
+			return nil, fmt.Errorf("%s: %s", shown(shownAs, f.Path), f.Message)
+		}
+	}
+	directivePath := workspace.Relative(base, s.cfg.Directive.File)
+	if i := slices.IndexFunc(result.Report.Findings, func(f reports.Finding) bool { return f.Path == directivePath }); i >= 0 && s.directive == nil {
+		return nil, fmt.Errorf("%s: %s", directivePath, result.Report.Findings[i].Message)
+	}
+	verdict.Skipped = slices.DeleteFunc(verdict.Skipped, func(skipped reports.Skipped) bool {
+		return !slices.Contains(paths, skipped.Path) && skipped.Path != directivePath
+	})
+	rename(verdict, shownAs)
+	return verdict, nil
+}
+
+// place decides at which path a candidate is judged, and whether that is the made-up place of a new job.
+func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, fresh bool, err error) {
+	file, err := source.Decode(candidate.Content)
+	if err != nil {
+		return "", false, err
+	}
+	base := s.cfg.Base()
+	if path = candidate.As; path != "" {
+		// The place may be given from the working directory or from the root.
+		if fromHere, _ := filepath.Abs(path); s.inRoots(fromHere) || filepath.IsAbs(path) {
+			path = fromHere
+		} else {
+			path = filepath.Join(base, path)
+		}
+		if !s.inRoots(path) || !s.isChecked(path, candidate.Content) {
+			return "", false, fmt.Errorf("a sweep would read no job, goal, queue item or skill at %s", candidate.As)
+		}
+		return path, false, nil
+	}
+	if path, err = filepath.Abs(candidate.File); err == nil && candidate.File != "-" && s.inRoots(path) && s.isChecked(path, candidate.Content) {
+		return path, false, nil
+	}
+	name := filepath.Base(candidate.File)
+	if candidate.File == "-" {
+		name = "stdin"
+	}
+	place := formats.CandidatePlace(name, file.Text)
+	for n := 1; ; n++ {
+		path = filepath.Join(base, place)
+		if _, err := os.Lstat(path); err != nil && taken[path] == nil {
+			return path, true, nil
+		}
+		dir, name := filepath.Split(formats.CandidatePlace(name, file.Text))
+		if place = filepath.Join(dir, fmt.Sprint("new-", n), name); filepath.Ext(name) == ".json" {
+			place = filepath.Join(fmt.Sprint("new-", n), dir, name)
+		}
+	}
+}
+
+func (s *Sweeper) inRoots(path string) bool {
+	return slices.ContainsFunc(s.cfg.Roots, func(root string) bool { return path == root || strings.HasPrefix(path, join(root, "")) })
+}
+
+// isChecked reports whether a sweep would check that content at that path.
+func (s *Sweeper) isChecked(path string, content []byte) bool {
+	d := &discovery{cfg: s.cfg, skillFiles: map[string]string{}}
+	for dir := filepath.Dir(path); s.inRoots(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(join(dir, "SKILL.md")); err == nil {
+			d.skillFiles[dir] = join(dir, "SKILL.md")
+		}
+		if len(dir) == 1 {
+			break
+		}
+	}
+	unit := formats.Read(files.NewTracker(files.Overlay{path: content}), d.entryFor(path))
+	return len(unit.Items)+len(unit.Texts)+len(unit.Problems) > 0 || path == s.cfg.Directive.File
+}
+
+// onlyWorkspaceJobs reports whether the request is a gate for markdown jobs, which needs little of the workspace.
+func (r *Request) onlyWorkspaceJobs(d *discovery) bool {
+	for path := range r.candidates {
+		if !d.entryFor(path).IsWorkspaceJob() {
+			return false
+		}
+	}
+	return r.candidates != nil
+}
+
+// scope is the entries to read up front. Whatever a job reaches is read when it is reached.
+func (r *Request) scope(d *discovery) []formats.Entry {
+	entries := d.entries
+	for path := range r.candidates {
+		if formats.IsSkillFileName(filepath.Base(path)) {
+			d.skillFiles[filepath.Dir(path)] = path
+		}
+		if !slices.ContainsFunc(entries, func(e formats.Entry) bool { return e.Path == path }) && path != d.cfg.Directive.File {
+			entries = append(entries, d.entryFor(path))
+			slices.SortStableFunc(entries, func(a, b formats.Entry) int { return strings.Compare(a.Path, b.Path) })
+		}
+	}
+	if r.onlyWorkspaceJobs(d) {
+		r.focused = true
+		return slices.DeleteFunc(slices.Clone(entries), func(e formats.Entry) bool { return !e.IsWorkspaceJob() })
+	}
+	return entries
+}
+
+func (r *Request) enableFresh(ws *workspace.Workspace) {
+	for _, item := range ws.Items {
+		// A candidate's unit is never cached, so its item may be changed.
+		if r.fresh[item.Place.Path] {
+			item.Enabled = true
+		}
+	}
+}
+
+func (r *Request) launchers(ws *workspace.Workspace) []*workspace.Item {
+	return slices.DeleteFunc(slices.Clone(ws.Items), func(item *workspace.Item) bool {
+		_, isCandidate := r.candidates[item.Place.Path]
+		return !item.Launches() || r.focused && !isCandidate
+	})
+}
+
+func shown(shownAs map[string]string, path string) string {
+	if name, ok := shownAs[path]; ok {
+		return name
+	}
+	return path
+}
+
+// rename lists a new job's findings under the name that the caller knows it by.
+func rename(verdict *reports.Verdict, shownAs map[string]string) {
+	renameAll := func(paths []string) {
+		for i := range paths {
+			paths[i] = shown(shownAs, paths[i])
+		}
+	}
+	renameAll(verdict.Candidates)
+	for _, list := range [][]reports.Finding{verdict.Findings, verdict.Suppressed} {
+		for i := range list {
+			list[i].Path = shown(shownAs, list[i].Path)
+			renameAll(list[i].Via)
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package sweep
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/frontmatter"
+	"github.com/sweepd/sweepd/internal/reference"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// library builds one sweep's workspace from units, first those that the walk found and then those that jobs reach.
+type library struct {
+	*discovery
+	cache *cache
+	ws    *workspace.Workspace
+
+	byPath map[string][]workspace.Document
+	byID   map[files.ID]string
+	// skills maps a skill's folder to its item; skillsNamed maps a name to main files.
+	skills      map[string]*workspace.Item
+	skillsNamed map[string][]string
+	namesRead   bool
+	exists      map[string]bool
+	// unreviewed is set when the model was to read a prompt and could not.
+	unreviewed bool
+}
+
+func newLibrary(d *discovery, c *cache) *library {
+	return &library{
+		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems},
+		byPath: map[string][]workspace.Document{}, byID: map[files.ID]string{}, skills: map[string]*workspace.Item{}, exists: map[string]bool{},
+	}
+}
+
+// addAll reads the entries on every core and adds them in order.
+func (l *library) addAll(ctx context.Context, entries []formats.Entry, progress func(done, total int)) error {
+	const mostWorkers = 8
+	units := make([]*unit, len(entries))
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(entries) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				units[i] = l.cache.get(unitKey{Entry: entries[i]})
+				progress(int(done.Add(1)), len(entries))
+			}
+		})
+	}
+	workers.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	superseded := map[string]bool{}
+	for _, u := range units {
+		for _, path := range u.Supersedes {
+			superseded[path] = true
+		}
+	}
+	for i, entry := range entries {
+		if !superseded[entry.Path] {
+			l.add(entry, units[i])
+		}
+	}
+	return nil
+}
+
+func (l *library) add(entry formats.Entry, u *unit) []workspace.Document {
+	if documents, added := l.byPath[entry.Path]; added {
+		return documents
+	}
+	if first, known := l.byID[u.id]; known && u.id != (files.ID{}) && (l.viaLink[entry.Path] || l.viaLink[first]) {
+		l.byPath[entry.Path] = l.byPath[first]
+		return l.byPath[first]
+	}
+	if len(u.Items)+len(u.scans)+len(u.Problems)+len(u.Skipped) == 0 {
+		return nil
+	}
+	l.byID[u.id], l.byPath[entry.Path] = entry.Path, nil
+	var owner *workspace.Item
+	if main := l.skillFiles[entry.SkillDir]; main != "" && main != entry.Path && len(u.Items) == 0 {
+		l.openEntry(l.entryFor(main))
+		owner = l.skills[entry.SkillDir]
+	}
+	first := len(l.ws.Documents)
+	for _, scan := range u.scans {
+		l.ws.Documents = append(l.ws.Documents, workspace.Document{Scan: scan, Owner: owner})
+	}
+	for _, item := range u.Items {
+		if l.ws.Items = append(l.ws.Items, item); item.Skill != nil {
+			l.skills[item.Skill.Dir] = item
+		}
+		for _, scan := range item.Scans {
+			l.ws.Documents = append(l.ws.Documents, workspace.Document{Scan: scan, Owner: item})
+		}
+	}
+	for _, problem := range u.Problems {
+		problem.Owner = owner
+		l.ws.Problems = append(l.ws.Problems, problem)
+	}
+	l.skipped = append(l.skipped, u.Skipped...)
+	l.byPath[entry.Path] = slices.Clip(l.ws.Documents[first:])
+	return l.byPath[entry.Path]
+}
+
+func (l *library) openEntry(entry formats.Entry) []workspace.Document {
+	if documents, added := l.byPath[entry.Path]; added {
+		return documents
+	}
+	return l.add(entry, l.cache.get(unitKey{Entry: entry}))
+}
+
+// Open implements launchaudit.Library.
+func (l *library) Open(path string) ([]workspace.Document, bool) {
+	if documents := l.byPath[path]; documents != nil {
+		return documents, true
+	}
+	if !l.Exists(path) {
+		return nil, false
+	}
+	entry := l.entryFor(path)
+	readable, isScript := reference.IsReadable(path)
+	if !readable && filepath.Ext(path) == "" {
+		head, _ := files.NewTracker(nil).Head(path, 2)
+		readable, isScript = head == "#!", true
+	}
+	// The directive is checked once, as the directive.
+	if !readable || path == l.cfg.Directive.File || l.isExcludedPath(entry) {
+		return nil, true
+	}
+	l.viaLink[path] = true
+	if formats.IsSkillFileName(filepath.Base(path)) && entry.IsSkill() {
+		entry.SkillDir, l.skillFiles[filepath.Dir(path)] = filepath.Dir(path), path
+	}
+	if !isScript && entry.MayHoldItems() {
+		if documents := l.openEntry(entry); documents != nil {
+			return documents, true
+		}
+	}
+	if _, added := l.byPath[path]; added && !l.isArchived(path) {
+		return nil, true
+	}
+	delete(l.byPath, path)
+	u := l.cache.get(unitKey{Entry: entry, linked: true, script: isScript})
+	if l.byID[u.id] == path {
+		delete(l.byID, u.id)
+	}
+	return l.add(entry, u), true
+}
+
+// isArchived reports whether the walk passed a file over. A job that links to it reads it all the same.
+func (l *library) isArchived(path string) bool {
+	return slices.ContainsFunc(l.skipped, func(s reports.Skipped) bool { return s.Path == path })
+}
+
+func (l *library) isExcludedPath(entry formats.Entry) bool {
+	for path := entry.Path; len(path) > len(entry.Root); path = filepath.Dir(path) {
+		if l.isExcluded(entry.Root, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Exists implements launchaudit.Library. What cannot be looked at is given the benefit of the doubt.
+func (l *library) Exists(path string) bool {
+	exists, known := l.exists[path]
+	if !known {
+		_, err := os.Stat(path)
+		_, overlaid := l.cache.overlay[path]
+		exists = err == nil || overlaid || os.IsPermission(err)
+		l.exists[path] = exists
+	}
+	return exists
+}
+
+// Folders implements launchaudit.Library.
+func (l *library) Folders(dir string) (folders []string) {
+	for _, entry := range files.NewTracker(nil).List(dir) {
+		if entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 {
+			folders = append(folders, join(dir, entry.Name()))
+		}
+	}
+	return folders
+}
+
+// Skills implements launchaudit.Library. Folder names come first, so that a gate need not open every skill.
+func (l *library) Skills(name string) (live, archived []string) {
+	if l.skillsNamed == nil {
+		l.skillsNamed = map[string][]string{}
+		for dir, main := range l.skillFiles {
+			l.skillsNamed[skillKey(filepath.Base(dir))] = append(l.skillsNamed[skillKey(filepath.Base(dir))], main)
+		}
+	}
+	key := skillKey(name)
+	if l.skillsNamed[key] == nil && !l.namesRead {
+		l.indexDeclaredNames()
+	}
+	slices.Sort(l.skillsNamed[key])
+	for _, main := range l.skillsNamed[key] {
+		if l.entryFor(main).IsRetiredSkill() {
+			archived = append(archived, main)
+		} else {
+			live = append(live, main)
+		}
+	}
+	return live, archived
+}
+
+// indexDeclaredNames adds the names that skills give themselves, where no folder has that name.
+func (l *library) indexDeclaredNames() {
+	l.namesRead = true
+	declared := map[string][]string{}
+	for dir, main := range l.skillFiles {
+		name := ""
+		if item := l.skills[dir]; item != nil {
+			name = item.ID
+		} else if head, err := files.NewTracker(l.cache.overlay).Head(main, 8<<10); err == nil && !strings.Contains(head, "name: "+filepath.Base(dir)+"\n") {
+			_, keys, _ := frontmatter.Parse(source.FromString(head))
+			name = keys.Get("name").String()
+		}
+		if key := skillKey(name); l.skillsNamed[key] == nil {
+			declared[key] = append(declared[key], main)
+		}
+	}
+	for key, mains := range declared {
+		l.skillsNamed[key] = mains
+	}
+}
+
+func skillKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '_' {
+			return '-'
+		}
+		return r
+	}, strings.ToLower(name))
+}

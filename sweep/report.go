@@ -1,0 +1,132 @@
+package sweep
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/launchaudit"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// report gives a sweep's results their published form.
+func (s *Sweeper) report(lib *library, judged settled, request Request) *reports.Report {
+	items := slices.Clone(lib.ws.Items)
+	slices.SortStableFunc(items, func(a, b *workspace.Item) int { return strings.Compare(a.Place.Path, b.Place.Path) })
+	report := &reports.Report{
+		SchemaVersion: reports.SchemaVersion, StartedAt: request.Now.UTC().Truncate(time.Millisecond), Cause: request.Cause,
+		Roots: s.cfg.Roots, Complete: judged.complete && !lib.unreviewed, Items: make([]reports.Item, len(items)), Skipped: []reports.Skipped{},
+	}
+	indexes := make(map[*workspace.Item]int, len(items))
+	calendars := map[calendarKey]calendar{}
+	for i, health := range launchaudit.Health(items, judged.open) {
+		item := items[i]
+		indexes[item] = i
+		report.Items[i] = reports.Item{
+			ID: secret.Redact(item.ID), Name: workspace.Clip(item.Name, 200), Kind: string(item.Kind), Format: item.Format, Path: workspace.Relative(lib.base, item.Place.Path),
+			Enabled: item.Enabled, Health: health, NextRuns: []time.Time{}, Classification: item.Classification,
+		}
+		if item.Queue != nil {
+			report.Items[i].State = string(item.Queue.State)
+		}
+		if item.Job != nil && item.Job.Schedule != nil {
+			addRuns(&report.Items[i], item, request.Now.Local(), calendars)
+		}
+	}
+	publish := func(findings []workspace.Finding) []reports.Finding {
+		list := make([]reports.Finding, len(findings))
+		for i := range findings {
+			list[i] = publishFinding(&findings[i], lib.base, indexes)
+			list[i].Note = judged.notes[list[i].Fingerprint]
+		}
+		return list
+	}
+	report.Findings, report.Suppressed = publish(judged.open), publish(judged.suppressed)
+	for _, skipped := range lib.skipped {
+		report.Skipped = append(report.Skipped, reports.Skipped{Path: workspace.Relative(lib.base, skipped.Path), Reason: skipped.Reason})
+	}
+	slices.SortStableFunc(report.Skipped, func(a, b reports.Skipped) int { return strings.Compare(a.Path, b.Path) })
+	report.Skipped = slices.Compact(report.Skipped)
+	report.Recount()
+	return report
+}
+
+func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.Item]int) reports.Finding {
+	out := reports.Finding{
+		Rule: f.Rule, Severity: f.Severity, Item: secret.Redact(f.ItemID()), Path: workspace.Relative(base, f.Place.Path), Line: f.Place.Line, Column: f.Place.Column,
+		Excerpt: f.Place.Excerpt, Message: secret.Redact(f.Message), Help: f.Help, Via: make([]string, len(f.Via)), Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
+	}
+	if f.Place.Excerpt != nil {
+		out.Match = f.Place.Excerpt.Marked
+	}
+	for i, path := range f.Via {
+		out.Via[i] = workspace.Relative(base, path)
+	}
+	for _, item := range f.Involved() {
+		out.Involved = append(out.Involved, indexes[item])
+	}
+	if len(f.Items) > 1 {
+		for _, item := range f.Items {
+			out.Items = append(out.Items, secret.Redact(item.ID))
+		}
+	}
+	return out
+}
+
+// calendar is when a schedule fires in the coming week. Many jobs share one.
+type calendar struct {
+	next     []time.Time
+	timeline string
+}
+
+type calendarKey struct {
+	text, key, zone string
+	first           int64
+}
+
+func addRuns(out *reports.Item, item *workspace.Item, now time.Time, calendars map[calendarKey]calendar) {
+	job := item.Job
+	s := job.Schedule
+	if out.Schedule = s.Text; s.Zone != nil && s.Every == 0 && !s.Once && !strings.Contains(s.Text, "TZ") {
+		out.Schedule += " " + s.Zone.String()
+	}
+	if !item.Enabled {
+		return
+	}
+	// The scheduler's own record of the next run beats a guess at an interval's phase.
+	if s.Every > 0 && job.Runs.NextAt.After(now) {
+		s, _ = schedule.Interval(s.Every, job.Runs.NextAt)
+	}
+	if !job.Ends.IsZero() {
+		s = s.Until(job.Ends)
+	}
+	key := calendarKey{s.Text + job.Ends.String(), s.Key, cmp.Or(s.Zone, time.Local).String(), s.Next(now).Unix()}
+	c, known := calendars[key]
+	if !known {
+		c = newCalendar(s, now)
+		calendars[key] = c
+	}
+	out.NextRuns, out.Timeline = c.next, c.timeline
+}
+
+func newCalendar(s *schedule.Schedule, now time.Time) calendar {
+	const listed, hours = 5, 7 * 24
+	c := calendar{next: []time.Time{}}
+	for _, at := range s.Upcoming(now, listed) {
+		if at.Year() <= 9999 {
+			c.next = append(c.next, at.UTC().Truncate(time.Second))
+		}
+	}
+	start, marks := now.Truncate(time.Hour), []byte(strings.Repeat("0", hours))
+	for at := s.Next(now); !at.IsZero() && at.Before(start.Add(hours*time.Hour)); {
+		hour := at.Sub(start) / time.Hour
+		marks[hour] = '1'
+		at = s.Next(start.Add((hour+1)*time.Hour - time.Nanosecond))
+	}
+	c.timeline = string(marks)
+	return c
+}

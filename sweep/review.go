@@ -1,0 +1,56 @@
+package sweep
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/llm"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Reviewer is a model that reads a prompt for stalls and triggers.
+type Reviewer interface {
+	Review(ctx context.Context, body string) ([]llm.Concern, error)
+}
+
+// review adds what a model finds in the prompts of launching items. It removes and changes nothing.
+func (s *Sweeper) review(ctx context.Context, reviewer Reviewer, lib *library) {
+	readPrompt := lib.promptReader()
+	for _, item := range lib.ws.Items {
+		prompt, ok := workspace.Text{}, item.Launches() && item.Prompt() != nil && !item.Prompt().Blank
+		if ok {
+			prompt, ok = readPrompt(item)
+		}
+		if !ok {
+			continue
+		}
+		concerns, err := reviewer.Review(ctx, prompt.Content)
+		if err != nil {
+			lib.skipped = append(lib.skipped, reports.Skipped{Path: item.Place.Path, Reason: "the model's review of " + item.ID + " failed: " + workspace.Clip(err.Error(), 300)})
+			lib.unreviewed = true
+		}
+		added := &workspace.Scan{Path: prompt.Path, Role: workspace.Note}
+		for _, concern := range concerns {
+			place := workspace.PlaceIn(prompt.Path, prompt.Text, concern.Start, concern.End)
+			last := prompt.Position(concern.End).Line
+			known := slices.ContainsFunc(item.Prompt().Matches, func(m workspace.Finding) bool {
+				return m.Reason == "" && family(m.Rule) == family(concern.Rule) && m.Place.Line >= place.Line && m.Place.Line <= last &&
+					strings.Contains(place.Excerpt.Before+place.Excerpt.Marked+place.Excerpt.After, m.Place.Excerpt.Marked)
+			})
+			if !known {
+				added.Matches = append(added.Matches, workspace.Finding{
+					Rule: concern.Rule, Place: place, Source: "model", Key: "model " + sentenceKey(prompt.Content[concern.Start:concern.End]),
+					Message: s.rules[concern.Rule].Title + ", in the model's reading: " + workspace.Clip(concern.Reason, 300),
+				})
+			}
+		}
+		lib.ws.Documents = append(lib.ws.Documents, workspace.Document{Scan: added, Owner: item})
+	}
+}
+
+func family(rule string) string {
+	name, _, _ := strings.Cut(rule, "/")
+	return name
+}

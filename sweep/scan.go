@@ -1,0 +1,192 @@
+package sweep
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/detectors"
+	"github.com/sweepd/sweepd/internal/directive"
+	"github.com/sweepd/sweepd/internal/markdown"
+	"github.com/sweepd/sweepd/internal/passage"
+	"github.com/sweepd/sweepd/internal/reference"
+	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/triggers"
+)
+
+// mostMatches is how many matches of one rule are listed for one text; mostReferences how many references are followed.
+const (
+	mostMatches    = 300
+	mostReferences = 5000
+)
+
+// scanner reduces texts to scans. It keeps buffers, so each goroutine needs its own.
+type scanner struct {
+	matcher   *triggers.Matcher
+	reader    *passage.Reader
+	examples  passage.Examples
+	directive *directive.Directive
+	// quotesAreLive is for the directive, which is written as a quote and meant as an order.
+	quotesAreLive bool
+}
+
+// scanAll scans the texts of one item or file. owner may be nil.
+func (s *scanner) scanAll(texts []workspace.Text, owner *workspace.Item) (scans []*workspace.Scan) {
+	seen := map[matchKey]bool{}
+	// Prompts go first: the same place seen again as a script or as data adds nothing.
+	slices.SortStableFunc(texts, func(a, b workspace.Text) int { return int(a.Role) - int(b.Role) })
+	for i, text := range texts {
+		matches, scan := s.scan(text, owner)
+		matches = slices.DeleteFunc(matches, func(m triggers.Match) bool {
+			key := matchKey{m.Rule, text.File, text.Offset(m.Start)}
+			repeated := seen[key] || text.Role == workspace.Script && insidePrompt(texts[:i], text, m.Start)
+			seen[key] = true
+			return repeated
+		})
+		for _, m := range matches {
+			scan.Matches = append(scan.Matches, workspace.Finding{
+				Rule: m.Rule, Message: m.Message, Reason: m.Reason,
+				Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: sentenceKey(text.Content[m.SentenceStart:m.SentenceEnd]),
+			})
+		}
+		if text.Role != workspace.Data || len(scan.Matches) > 0 {
+			scans = append(scans, scan)
+		}
+	}
+	return scans
+}
+
+type matchKey struct {
+	rule   string
+	file   *source.File
+	offset int
+}
+
+// insidePrompt reports whether an offset of a script lies in a prompt that the script gives an agent.
+func insidePrompt(earlier []workspace.Text, script workspace.Text, offset int) bool {
+	at := script.Offset(offset)
+	return slices.ContainsFunc(earlier, func(t workspace.Text) bool {
+		return t.Role != workspace.Script && t.File == script.File && t.Offset(0) <= at && at < t.Offset(len(t.Content))
+	})
+}
+
+var plainSentence = strings.NewReplacer("*", "", "’", "'", ">", "")
+
+// sentenceKey is the same for a sentence however it is wrapped, emphasised or saved. It is a hash, so it reveals no credential.
+func sentenceKey(sentence string) string {
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(plainSentence.Replace(sentence)), " ")))
+	return string(sum[:12])
+}
+
+func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.Match, *workspace.Scan) {
+	at := text.Position(0)
+	scan := &workspace.Scan{Path: text.Path, Role: text.Role, Start: workspace.Place{Path: text.Path, Line: at.Line, Column: at.Column}}
+	kept := keeper{counts: map[string]int{}}
+	kept.add(triggers.InBytes(text.Content))
+	var references []reference.Found
+	if text.Role != workspace.Data {
+		var doc *markdown.Document
+		passages := s.reader.Script
+		if text.Role != workspace.Script {
+			doc = markdown.Parse(text.Content)
+			for i := range doc.Blocks {
+				doc.Blocks[i].Quoted = doc.Blocks[i].Quoted && !s.quotesAreLive
+			}
+			passages = func(string) passage.Walk { return s.reader.Markdown(doc, s.examples) }
+		}
+		var buffer []triggers.Match
+		for p := range passages(text.Content) {
+			// The last few matches go in too, since a long line of code comes as several passages.
+			recent := append(buffer[:0], kept.matches[max(len(kept.matches)-4, 0):]...)
+			buffer = s.matcher.InPassage(recent, p)
+			kept.add(buffer[len(recent):])
+			if len(references) < mostReferences {
+				references = reference.In(references, p)
+			}
+		}
+		if doc != nil {
+			s.describe(scan, text, doc, owner)
+		}
+	}
+	for _, found := range references {
+		found.Name = strings.Clone(secret.Redact(found.Name))
+		if found.Place = (workspace.Place{Path: text.Path}); found.Required || found.Target == workspace.ToSkill || found.Target == workspace.ToSlash {
+			found.Place = workspace.PlaceIn(text.Path, text.Text, found.Start, found.End)
+		}
+		scan.References = append(scan.References, found.Reference)
+	}
+	for _, m := range kept.firstDropped {
+		severity := reports.Warning
+		if m.Reason != "" {
+			severity = reports.Info
+		}
+		scan.Problems = append(scan.Problems, workspace.Finding{
+			Rule: "file/too-large", Severity: severity, Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: m.Rule + m.Reason,
+			Message: fmt.Sprintf("%s matches %d times; only the first %d are listed", m.Rule, kept.counts[countKey(m)], mostMatches),
+		})
+	}
+	slices.SortStableFunc(kept.matches, func(a, b triggers.Match) int { return a.Start - b.Start })
+	return kept.matches, scan
+}
+
+// keeper caps the matches of each rule. Examples are counted apart, so that they cannot crowd out an instruction.
+type keeper struct {
+	matches, firstDropped []triggers.Match
+	counts                map[string]int
+}
+
+func countKey(m triggers.Match) string {
+	if m.Reason != "" {
+		return m.Rule + " suppressed"
+	}
+	return m.Rule
+}
+
+func (k *keeper) add(matches []triggers.Match) {
+	for _, m := range matches {
+		k.counts[countKey(m)]++
+		if count := k.counts[countKey(m)]; count <= mostMatches {
+			k.matches = append(k.matches, m)
+		} else if count == mostMatches+1 {
+			k.firstDropped = append(k.firstDropped, m)
+		}
+	}
+}
+
+// describe records what is known of a markdown text as a whole.
+func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markdown.Document, owner *workspace.Item) {
+	content := text.Content
+	lineAt := func(offset int) workspace.Place {
+		end, _ := source.LineEnd(content[:min(len(content), offset+200)], min(offset, len(content)))
+		return workspace.PlaceIn(text.Path, text.Text, offset, end)
+	}
+	for _, offset := range doc.UnclosedFences[:min(len(doc.UnclosedFences), 10)] {
+		scan.Problems = append(scan.Problems, workspace.Finding{Rule: "file/unclosed-fence", Severity: reports.Warning, Place: lineAt(offset), Message: "This code fence never closes"})
+	}
+	if doc.TooDeepAt != markdown.None {
+		scan.Problems = append(scan.Problems, workspace.Finding{
+			Rule: "file/too-large", Severity: reports.Error, Place: lineAt(doc.TooDeepAt),
+			Message: fmt.Sprintf("Lists or quotes nest more than %d deep, so the file was not fully checked", markdown.MaxDepth),
+		})
+	}
+	switch {
+	case text.Role != workspace.Prompt || owner == nil:
+	case owner.Job == nil:
+		scan.Digest = fmt.Sprint(crc32.ChecksumIEEE([]byte(strings.ReplaceAll(content, "\r", ""))))
+	default:
+		if s.directive != nil {
+			copies := s.directive.Find(content, doc)
+			for _, c := range copies[:min(len(copies), mostMatches)] {
+				scan.Directives = append(scan.Directives, workspace.DirectiveCopy{Place: workspace.PlaceIn(text.Path, text.Text, c.Start, c.MarkerEnd), Current: c.Current})
+			}
+			content = directive.Without(content, copies)
+		}
+		scan.Blank, scan.SendsQuestion = workspace.IsBlank(content), detectors.SendsQuestion(content)
+		scan.Digest = sentenceKey(content)
+	}
+}

@@ -1,0 +1,44 @@
+package sweep
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Store saves a result's report and plan, and returns the report's path. With asLatest it also replaces latest.json.
+func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
+	root, err := state.Open(s.cfg.StateDir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	if err := rememberDirective(root, result); err != nil {
+		return "", err
+	}
+	return reports.Store{Root: root, Keep: s.cfg.KeepReports}.Save(result.Report, result.Plan, asLatest)
+}
+
+// HasNews reports whether the result must be stored even if its report is the same as the last.
+func (r *Result) HasNews() bool {
+	return r.newDirective != "" || slices.ContainsFunc(r.Plan.Actions, func(a reports.Action) bool { return a.Status == reports.StatusApplied })
+}
+
+func rememberDirective(root *os.Root, result *Result) error {
+	const mostRemembered = 100
+	if result.newDirective == "" {
+		return nil
+	}
+	err := state.Remember(root, func(memory *state.Memory) {
+		if !slices.Contains(memory.Directives, result.newDirective) {
+			memory.Directives = append(memory.Directives[max(len(memory.Directives)-mostRemembered, 0):], result.newDirective)
+		}
+	})
+	if err != nil {
+		return fmt.Errorf("state directory %s: %w", root.Name(), state.Explain(err))
+	}
+	return nil
+}
