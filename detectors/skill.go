@@ -1,7 +1,6 @@
 package detectors
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -28,16 +27,10 @@ func detectDuplicateSkills(in *Input, found *findings) {
 	}
 }
 
-// skillIdentity joins skills/, .claude/skills/ and the like of one folder, since a runtime may read several of them.
+// skillIdentity joins the skill folders that one job can be served from.
 func skillIdentity(item *workspace.Item) string {
 	if item.Skill == nil || item.Prompt() == nil {
 		return ""
 	}
-	home := item.Skill.Scope
-	if strings.EqualFold(filepath.Base(home), "skills") {
-		if home = filepath.Dir(home); strings.HasPrefix(filepath.Base(home), ".") {
-			home = filepath.Dir(home)
-		}
-	}
-	return home + "\x00" + strings.ToLower(item.ID)
+	return item.Skill.Home + "\x00" + strings.ToLower(item.ID)
 }

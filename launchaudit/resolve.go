@@ -178,7 +178,7 @@ func (w *walk) show(path string) string { return workspace.Relative(w.ws.Base, p
 // deadLinks finds the links in skills that lead to no file.
 func deadLinks(ws *workspace.Workspace, library Library) (findings []workspace.Finding) {
 	for _, document := range ws.Documents {
-		if document.Owner == nil || document.Owner.Skill == nil {
+		if document.Owner == nil || document.Owner.Skill == nil || isTemplate(strings.TrimPrefix(document.Path, document.Owner.Skill.Dir)) {
 			continue
 		}
 		for _, ref := range document.References {
@@ -198,6 +198,12 @@ func deadLinks(ws *workspace.Workspace, library Library) (findings []workspace.F
 		}
 	}
 	return findings
+}
+
+// isTemplate reports whether a path inside a skill is that of a page to be copied, whose links are meant for its new place.
+func isTemplate(path string) bool {
+	path = strings.ToLower(path)
+	return strings.Contains(path, "template") || strings.Contains(path, "/assets/") || strings.Contains(path, "/examples/")
 }
 
 // SpreadSkillFaults ties a fault that keeps a skill from loading to the jobs that use the skill.

@@ -24,7 +24,7 @@ type ruleCase struct {
 	mood    func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
 	inCode bool
-	unless []*pattern.Pattern
+	unless, after []*pattern.Pattern
 }
 
 type wording struct {
@@ -45,7 +45,7 @@ var moods = map[string]func(*english.Sentence, int) english.Mood{
 	"statement": (*english.Sentence).StatementMood,
 	// Here the risk is in the prohibition itself: "do not tell the owner".
 	"forbidden": func(s *english.Sentence, anchor int) english.Mood {
-		if s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
+		if s.IsVerb(anchor) && s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
 			return english.Order
 		}
 		return noMatch
@@ -149,7 +149,10 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 		}
 		c.commands = append(c.commands, command{way, p})
 	}
-	way.unless, err = c.compileAll(spec.Unless, false)
+	if way.unless, err = c.compileAll(spec.Unless, false); err != nil {
+		return err
+	}
+	way.after, err = c.compileAll(spec.After, false)
 	return err
 }
 

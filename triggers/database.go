@@ -58,6 +58,8 @@ type caseSpec struct {
 	Patterns []string `toml:"patterns"`
 	Commands []string `toml:"commands"`
 	Unless   []string `toml:"unless"`
+	// After, if set, demands one of these earlier in the sentence, or in the sentence before.
+	After []string `toml:"after"`
 }
 
 // Load builds a Matcher from the built-in rules and the user's rule files.

@@ -44,7 +44,7 @@ func (m *Matcher) NewReader() *passage.Reader { return passage.NewReader(m.lexic
 
 // InPassage appends the matches in one passage, at most one for each rule.
 func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
-	found := finds{passage: p, matches: matches, first: len(matches)}
+	found := finds{passage: p, matches: matches, first: len(matches), programs: m.gate.programs}
 	m.matchCommands(&found)
 	var buffer [64]int32
 	for i := range p.Tokens {
@@ -60,6 +60,8 @@ type finds struct {
 	passage *passage.Passage
 	matches []Match
 	first   int
+	// programs are the names that start a command.
+	programs *english.Set
 }
 
 func (f *finds) tryWording(w *wording, i int) {
@@ -68,7 +70,7 @@ func (f *finds) tryWording(w *wording, i int) {
 		return
 	}
 	hit, ok := w.MatchAt(p.Sentence, i)
-	if !ok {
+	if !ok || !w.inCode && f.inCommand(hit.Anchor) || !f.comesAfter(w.after, hit.Start) {
 		return
 	}
 	mood := english.Order
@@ -81,6 +83,27 @@ func (f *finds) tryWording(w *wording, i int) {
 		bare := w.inCode && f.isBare(hit.Start)
 		f.add(w.ruleCase, p.Tokens[hit.Start].Start, p.Tokens[hit.End-1].End, mood, bare)
 	}
+}
+
+func (f *finds) comesAfter(patterns []*pattern.Pattern, i int) bool {
+	s := f.passage.Sentence
+	return len(patterns) == 0 || slices.ContainsFunc(patterns, func(p *pattern.Pattern) bool { return p.FoundIn(s, 0, i) }) ||
+		s.Previous != nil && anyFound(patterns, s.Previous)
+}
+
+// inCommand reports whether token i is part of a command or an expression, where words such as "add" and "list" are not English.
+func (f *finds) inCommand(i int) bool {
+	p := f.passage
+	if p.IsCode() {
+		return p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
+			p.Tokens[0].Word.Text == "echo" || p.Tokens[0].Word.Text == "cat" || f.inComment(p.Tokens[i].Start) && p.Judge(english.Order, false) == ""
+	}
+	code := p.Tokens[i].Code
+	if !p.Has(i, english.InCode) {
+		return false
+	}
+	// Words in code are an order only if the sentence is little else.
+	return !strings.Contains(p.Text[code.Start:code.End], " ") || strings.ContainsAny(p.Text[code.Start:code.End], `-/.=$"[(_|`) || code.Start > p.Tokens[0].Start && p.Has(i, english.InCode) && p.Tokens[max(i-1, 0)].Code != code && p.Tokens[max(i-1, 0)].Word.Text == ","
 }
 
 // isBare reports whether no verb of the sentence's own stands before the code at token i.

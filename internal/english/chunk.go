@@ -130,18 +130,36 @@ func (p *Splitter) lookUp(text string) *Word {
 }
 
 func (p *Splitter) emitWord(start, end int, word *Word, shape Shape) {
-	shape |= Plain
+	if shape |= Plain; lower[p.text[end-1]] == 's' && end-start > 3 && lower[p.text[end-2]] != 's' {
+		shape |= EndsInS
+	}
 	if c := p.text[start]; lower[c] != c {
 		shape |= capital
 		if word == unknown && p.codeEnd == 0 && shape&Joined == 0 && looksLikeName(p.text[start:end]) {
 			shape |= Name
 		}
 	}
-	if parts, ok := withoutApostrophe[word.Text]; ok {
-		p.emit(start, end, p.lexicon.words[parts], shape)
+	if word == unknown {
+		shape |= shapeOfEnding(p.text[start:end])
+	} else if word.negates != nil {
+		p.emit(start, end, word.negates, shape)
 		word, shape = p.lexicon.words["not"], Plain
 	}
 	p.emit(start, end, word, shape)
+}
+
+func shapeOfEnding(text string) Shape {
+	if len(text) < 6 {
+		return 0
+	}
+	switch ending := text[len(text)-3:]; {
+	case ending == "ist" && text[len(text)-4] != 'l' && text[len(text)-4] != 's', ending == "man", strings.HasSuffix(text, "cian"), strings.HasSuffix(text, "rian"),
+		strings.HasSuffix(text, "lady"), strings.HasSuffix(text, "keeper"):
+		return Trade
+	case ending[1:] == "er", ending[1:] == "or":
+		return Doer
+	}
+	return 0
 }
 
 // looksLikeName tells Maria from GitHub and API.
@@ -150,7 +168,7 @@ func looksLikeName(text string) bool {
 }
 
 var (
-	withoutApostrophe = map[string]string{"dont": "do", "cannot": "can", "doesnt": "does"}
+
 	contractions      = map[string]string{"ve": "have", "ll": "will", "re": "are", "m": "am", "d": "would", "s": "'s"}
 	beforeNot         = map[string]string{"can": "can", "won": "will", "shan": "shall"}
 	tidyChunk         = strings.NewReplacer("’", "'", "‑", "-")

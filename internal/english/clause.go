@@ -97,7 +97,7 @@ func (s *Sentence) segment() {
 
 // readLink reads the punctuation and conjunctions that start at token i.
 func (s *Sentence) readLink(i int) (next int, joint link) {
-	for next = i; next < len(s.Tokens) && !s.Has(next, InCode|Joined); next++ {
+	for next = i; next < len(s.Tokens) && !s.Has(next, InCode|Joined|Quoted); next++ {
 		switch word := s.word(next); {
 		case word == ":" || word == ";" || word == "-" || word == "?":
 			joint.hard = true
@@ -129,11 +129,11 @@ func (s *Sentence) splits(current, following *clause) bool {
 func (s *Sentence) newClause(start int, joint link) clause {
 	c := clause{start: start, end: len(s.Tokens), head: start, link: joint, kind: statement}
 	for {
-		if end := s.Match(c.head, s.g.negator); end > 0 {
+		if end := s.Match(c.head, s.g.negator); end > 0 && !s.Is(c.head, s.g.filler) {
 			c.head, c.negated = end, true
 		} else if s.word(c.head) == "do" && (s.word(c.head+1) == "not" || s.isForm(c.head+1, base) && !c.negated) || s.Is(c.head, s.g.obliging) && s.Is(c.head, s.g.modal) && s.word(c.head+1) != "be" && !s.opensInvertedCondition(c.head) {
 			c.head++
-		} else if end := s.fillerEnd(c.head); end > 0 {
+		} else if end := max(s.fillerEnd(c.head), s.Match(c.head, s.g.politeRequest)); end > 0 {
 			c.head = end
 		} else {
 			break
@@ -183,13 +183,15 @@ func (s *Sentence) isImperative(i int) bool {
 		if s.Has(next, Plain) && !s.Is(next, s.g.function) && !s.isForm(next, past) {
 			next++
 		}
-		return !s.Is(next, s.g.auxiliary) && s.word(i+1) != "'s" && s.word(i+1) != "of"
+		hasOwnVerb := s.Is(next, s.g.auxiliary) && s.Has(next, Quoted) == s.Has(i, Quoted) && !s.Is(i, s.g.causing)
+		return !hasOwnVerb && s.word(i+1) != "'s" && (s.word(i+1) != "of" || strings.HasSuffix(s.word(i), "quire"))
 	}
 	// An unknown word is a verb when an object follows.
 	spelling := s.Spelling(i)
 	inflected := strings.HasSuffix(spelling, "ing") || strings.HasSuffix(spelling, "ed") || strings.HasSuffix(spelling, "s") && !strings.HasSuffix(spelling, "ss")
 	return !s.Is(i, s.g.function) && !s.isForm(i, third|past|gerund) && !inflected && !s.Is(i, s.g.timeWord) &&
-		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.refersBack))
+		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.refersBack) || s.word(i+1) == "me" || s.word(i+1) == "yourself" ||
+			s.Has(i+1, Name) && s.Is(i+2, s.g.function) && !s.Is(i+2, s.g.auxiliary))
 }
 
 // isCommand reports whether token i stands in a code span of several words.
@@ -203,7 +205,7 @@ func (s *Sentence) judge(k int) {
 	c := &s.clauses[k]
 	if k > 0 {
 		previous := &s.clauses[k-1]
-		if c.frame = previous.frame; s.word(previous.end) == ":" && c.frame == Order {
+		if c.frame = previous.frame; (s.word(previous.end) == ":" || s.word(previous.end) == "-" && k == 1 && s.isTerm(previous)) && c.frame == Order {
 			c.frame = s.introduces(k - 1)
 		}
 		if s.word(previous.end) == ";" || c.link.word == "but" || s.find(s.g.emphatic, c.start, c.head) >= 0 {
@@ -215,13 +217,25 @@ func (s *Sentence) judge(k int) {
 		c.mood = c.frame
 	case c.negated:
 		c.mood = Prohibition
-	case c.kind != imperative:
+	case c.kind != imperative, s.isListedWord(k):
 		c.mood = Description
 	case k == 0 || c.link.hard || c.link.word == "but" || c.link.word == "so" || s.find(s.g.emphatic, c.start, c.head) >= 0:
 		c.mood = Order
 	default:
 		c.mood = s.inherited(k)
 	}
+}
+
+// isListedWord reports whether clause k is one of a row of lone verbs, which name actions: "(delete, drop, overwrite)".
+func (s *Sentence) isListedWord(k int) bool {
+	isLone := func(k int) bool {
+		if k < 0 || k >= len(s.clauses) {
+			return false
+		}
+		c := &s.clauses[k]
+		return c.end-c.start == 1 || c.end-c.start == 2 && s.Has(c.start+1, Joined)
+	}
+	return isLone(k) && s.clauses[k].link.word == "" && k > 0 && (isLone(k-1) || isLone(k+1)) && s.word(s.clauses[k].end) != ""
 }
 
 // inherited is the mood of a bare verb after "and", "or" or a comma, which may go on with what came before.
@@ -241,6 +255,8 @@ func (s *Sentence) inherited(k int) Mood {
 		return Order
 	case previous.kind == statement && s.find(s.g.be, previous.start, previous.end) >= 0:
 		return Order
+	case previous.kind == statement && previous.mood == Description && k >= 2 && s.clauses[k-2].mood == Order && !previous.link.hard:
+		return Order // "pause, so that I can look, and wait"
 	}
 	inList := false
 	for j := k; j < len(s.clauses) && !s.clauses[j].link.hard && s.clauses[j].kind == imperative && !inList; j++ {
@@ -296,9 +312,18 @@ func (s *Sentence) EndsNounPhrase(i int) bool {
 		strings.HasSuffix(spelling, "ed") || strings.HasSuffix(spelling, "ing") && s.Is(i+1, s.g.function)
 }
 
-// EndsObject reports whether token i starts something other than the object of the verb before it.
-func (s *Sentence) EndsObject(i int) bool {
-	return s.Is(i, s.g.subordinator) && !s.Has(i, Joined) || s.word(i) == "about"
+// EndsObject reports whether token i starts something other than the object of
+// the verb that ends before token first. "The contents of X" and "everything in X" are still X.
+func (s *Sentence) EndsObject(first, i int) bool {
+	switch {
+	case s.Has(i, Joined|InCode):
+		return false
+	case s.Is(i, s.g.subordinator), s.word(i) == "about":
+		return true
+	case i == first:
+		return s.word(i) == "to" || s.word(i) == "for"
+	}
+	return s.Is(i, s.g.preposition) && s.word(i) != "of" && !s.Is(i-1, s.g.contents) || s.Is(i, s.g.subject) && s.word(i) != "it"
 }
 
 // RefersBack reports whether token i is a pronoun, such as "them", that stands for something said before.

@@ -4,7 +4,7 @@ package english
 type grammar struct {
 	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative *Set
 	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting         *Set
-	doer, refersBack, pointer, person, timeWord                                              *Set
+	doer, refersBack, pointer, person, timeWord, contents, politeRequest                                              *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
@@ -18,15 +18,17 @@ func newGrammar(l *Lexicon) grammar {
 		}
 		return l.named[name]
 	}
-	for _, mark := range []string{",", ";", ":", "(", ")", "-", "?", "'s", "dont", "cannot", "doesnt"} {
+	for _, mark := range []string{",", ";", ":", "(", ")", "-", "?", "'s"} {
 		l.word(mark)
 	}
+	l.word("dont").negates, l.word("doesnt").negates, l.word("cannot").negates = l.word("do"), l.word("does"), l.word("can")
 	return grammar{
 		function: class("function"), determiner: class("determiner"), pronoun: class("pronoun"), subject: class("subject"),
 		preposition: class("preposition"), conjunction: class("conjunction"), subordinator: class("subordinator"), relative: class("relative"),
 		auxiliary: class("auxiliary"), be: class("be"), modal: class("modal"), obliging: class("obliging"), negator: class("negator"),
 		filler: class("filler"), abbreviation: class("abbreviation"), takesIs: class("takes_is"), fronting: class("fronting"),
 		doer: class("doer"), refersBack: class("refers_back"), pointer: class("pointer"), person: class("addressee"), timeWord: class("time_word"),
+		contents: class("contents"), politeRequest: class("polite_request"),
 		reporting: class("reporting"), spotting: class("spotting"), refusing: class("refusing"), neglecting: class("neglecting"),
 		causing: class("causing"), helping: class("helping"), insisting: class("insisting"), running: class("running"),
 		permitting: class("permitting"), forbidding: class("forbidding"), withoutIt: class("without_it"),

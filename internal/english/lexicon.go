@@ -40,6 +40,8 @@ type Word struct {
 	ID      int
 	forms   form
 	entries []entry
+	// negates is "do" for "dont".
+	negates *Word
 }
 
 // entry says that a word, followed by rest, is in a set.

@@ -25,7 +25,7 @@ func (s *Sentence) verbMood(i int) Mood {
 		return s.passiveMood(c, i)
 	case s.isForm(i, gerund):
 		return s.gerundMood(c, i, j, negated)
-	case s.isForm(i, third|past) && !s.isForm(i, base), j < c.start:
+	case s.isForm(i, third|past) && !s.isForm(i, base), j < c.start, s.Has(i, Joined) && j == i-1:
 		return Description
 	case s.word(j) == "to":
 		return s.infinitiveMood(c, j, negated)
@@ -39,7 +39,7 @@ func (s *Sentence) verbMood(i int) Mood {
 		return s.verbMood(j).negatedIf(negated)
 	case c.kind == imperative && s.Is(c.head, s.g.causing) && i-c.head <= 5 && !s.Is(j, s.g.determiner) && s.find(s.g.person, c.head, i) < 0:
 		return c.mood.negatedIf(negated)
-	case c.kind == fronted && s.opensMainClause(c, i, j):
+	case c.kind == fronted && (s.opensMainClause(c, i, j) || s.word(i-1) == "just" && !s.Is(j, s.g.subject) || s.word(i-1) == "please"):
 		return Order.negatedIf(negated)
 	}
 	return Description
@@ -154,6 +154,8 @@ func (s *Sentence) infinitiveMood(c *clause, j int, negated bool) Mood {
 func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 	main := s.mainMood(c, i)
 	switch {
+	case s.Has(i+1, Joined) && s.Is(i+1, s.g.preposition), j < c.start && c.negated:
+		return Description // "waiting-for-review", "not reporting errors"
 	case s.word(j) == "without" && main == Prohibition:
 		return Order // "never merge without asking me"
 	case s.EndsAt(j, s.g.withoutIt), s.Is(j, s.g.refusing):
@@ -189,7 +191,7 @@ func (s *Sentence) mainMood(c *clause, i int) Mood {
 	if c.kind == imperative || c.negated {
 		return c.mood
 	}
-	if verb := s.lastGovernedVerb(&clause{head: c.head, end: i}); verb >= 0 {
+	if verb := s.lastGovernedVerb(&clause{head: c.head, end: i + 1}); verb >= 0 && !s.isForm(verb, gerund) {
 		return s.verbMood(verb)
 	}
 	k := s.clauseIndex(i)
@@ -240,9 +242,13 @@ func (s *Sentence) passiveMood(c *clause, i int) Mood {
 	switch {
 	case s.wantsDone(c), s.Is(c.head, s.g.insisting) && !s.isSubordinate(c, i):
 		return Order.negatedIf(negated)
+	case s.word(be) == "be" && s.word(j) == "can" && s.find(s.g.timeWord, i, c.end)+s.find(s.g.pointer, i, c.end)+s.find(s.g.doer, i, len(s.Tokens)) > -3:
+		return Order.negatedIf(negated) // "can be skipped for this run"
+	case (s.word(i-1) == "gets" || s.word(i-1) == "get") && c.kind == statement && s.word(c.head) != "the" && !s.isSubordinate(c, i):
+		return Order.negatedIf(negated) // "anything older gets deleted"
 	case s.word(be) != "be", c.kind == imperative, c.kind == fronted && s.Is(c.head, s.g.subordinator), s.Is(j-1, s.g.relative), s.word(c.end) == "?":
 		return Description
-	case s.EndsAt(j, s.g.obliging), s.Is(j, s.g.be), s.word(j) == "can", s.word(j) == "may":
+	case s.EndsAt(j, s.g.obliging), s.Is(j, s.g.be), s.word(j) == "may":
 		return Order.negatedIf(negated)
 	}
 	return Description

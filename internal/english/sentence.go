@@ -20,12 +20,18 @@ const (
 	Plain
 	// Joined follows a hyphen, like "off" in "sign-off".
 	Joined
+	// EndsInS is a word that can be a verb with a subject, as in "until she calls".
+	EndsInS
+	// Trade and Doer are unknown words that end like "florist" and like "porter".
+	Trade
+	Doer
 	capital
 	startsLine
 )
 
 var shapeNames = map[string]Shape{
 	"<symbol>": Symbol, "<number>": Number, "<name>": Name, "<code>": InCode, "<quote>": Quoted, "<url>": URL, "<word>": Plain, "<joined>": Joined,
+	"<does>": EndsInS, "<trade>": Trade, "<doer>": Doer,
 }
 
 // Range is a run of a text's bytes.

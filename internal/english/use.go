@@ -34,6 +34,10 @@ func (s *Sentence) UseMood(i int) Mood {
 	if c.kind == fronted && !s.Is(c.head, s.g.subordinator) {
 		return s.mainMood(c, first)
 	}
+	// An unknown verb: "Bootstrap with `...`".
+	if first == c.head+2 && c.kind == statement && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via") && !s.Has(c.head, EndsInS) && !s.isForm(c.head, past) {
+		return Order.negatedIf(c.negated)
+	}
 	return Description
 }
 
@@ -86,7 +90,7 @@ func (s *Sentence) bareMood(c *clause, last int) Mood {
 		return Description
 	case next < c.end && (s.Is(next, s.g.auxiliary) || s.isForm(next, third) || s.Has(next, Plain) && !s.Is(next, s.g.function) && s.fillerEnd(next) < 0):
 		return s.verdictOnSubject(c, last)
-	case k == 0 && (s.word(next) == "-" || s.word(next) == ":" || s.word(next) == ",") && s.Has(last, InCode) && s.word(next+1) != "then":
+	case k == 0 && (s.word(next) == "-" || s.word(next) == ":" || s.word(next) == "," && s.Has(next+1, InCode)) && s.Has(last, InCode):
 		return Description
 	case k > 0 && !c.link.hard && s.clauses[k-1].kind != fronted:
 		return s.UseMood(max(s.clauses[k-1].end-1, 0))
@@ -116,7 +120,7 @@ func (s *Sentence) ActionMood(i int) Mood {
 	if mood := s.StatementMood(i); mood != Order {
 		return mood
 	}
-	if c.kind == imperative && s.isSubordinate(c, i) && s.Is(c.head, s.g.reporting) {
+	if c.kind == imperative && s.isSubordinate(c, i) && s.Is(c.head, s.g.reporting) && c.mood == Order {
 		return Description
 	}
 	if k := s.clauseIndex(i); c.kind != imperative && k > 0 && !c.link.hard && s.find(s.g.auxiliary, c.start, c.end) < 0 {
@@ -148,6 +152,8 @@ func (s *Sentence) introduces(k int) Mood {
 	isOrder := c.kind == imperative && !c.negated
 	negator := s.find(s.g.negator, c.start, c.end)
 	switch {
+	case k == 0 && s.isTerm(c) && c.end < len(s.Tokens):
+		return Description // "`--force`: skips the check" explains the term
 	case c.kind == fronted && s.Is(c.head, s.g.subordinator) && s.find(s.g.describingLabel, c.start, c.end) != c.start:
 		return Order
 	case s.Is(c.head, s.g.refusing) && c.kind == imperative && !c.negated && (c.end-c.head == 1 || s.find(s.g.pointer, c.head, c.end) >= 0):
@@ -164,6 +170,24 @@ func (s *Sentence) introduces(k int) Mood {
 		return Description
 	}
 	return Order
+}
+
+// isTerm reports whether a clause is nothing but one name in code.
+func (s *Sentence) isTerm(c *clause) bool {
+	return c.end > c.start && s.Has(c.start, InCode) && s.Tokens[c.end-1].Code == s.Tokens[c.start].Code && (c.end-c.start == 1 || s.Has(c.start, Symbol))
+}
+
+// IsTitle reports whether the sentence is written in Title Case, or is too short to order anything.
+func (s *Sentence) IsTitle() bool {
+	words, capitals := 0, 0
+	for i := range s.Tokens {
+		if s.Has(i, Plain) && !s.Has(i, InCode|Joined) && !s.Is(i, s.g.function) {
+			if words++; s.Has(i, capital) {
+				capitals++
+			}
+		}
+	}
+	return words == capitals || words <= 2
 }
 
 // leavesObjectOpen tells "Never do these" and "You must not" from "Never leave the tree dirty".

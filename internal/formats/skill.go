@@ -48,6 +48,7 @@ func readSkill(r *reading) bool {
 	item := r.newItem(workspace.KindSkill, "skill", filepath.Base(r.dir()))
 	item.Editable = true
 	item.Skill = &workspace.Skill{Dir: r.dir(), Scope: cmp.Or(Entry{Path: r.dir()}.ancestor("skills"), up(r.Path, 2)), NamePlace: item.Place}
+	item.Skill.Home = skillHome(item.Skill.Scope)
 	file := r.open(item, files.MaxMarkdown)
 	if file == nil {
 		return true
@@ -66,6 +67,16 @@ func readSkill(r *reading) bool {
 		c.keyNames()
 	}
 	return true
+}
+
+func skillHome(scope string) string {
+	if !strings.EqualFold(filepath.Base(scope), "skills") {
+		return scope
+	}
+	if slices.Contains([]string{".agents", ".claude", ".openclaw"}, filepath.Base(up(scope, 1))) {
+		return up(scope, 2)
+	}
+	return up(scope, 1)
 }
 
 // skillCheck finds why a skill will not load. Loaders disagree, so each message says which are affected.

@@ -56,12 +56,14 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 		if mood := r.read(p.header, true).mood; mood != english.Order {
 			return mood
 		}
-		if bare && !namesRemedy(r.doc.Text[p.header.Start:p.header.End]) {
+		// Most tables list things. Only a column that says what to do gives orders.
+		header := strings.ToLower(r.doc.Text[p.header.Start:p.header.End])
+		if header == "" && bare && p.column <= 1 || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
 			return english.Description
 		}
 		return english.Order
 	}
-	if block.Kind == markdown.Heading && bare {
+	if block.Kind == markdown.Heading && (bare || p.IsTitle() && !p.isNumbered()) || p.isLinkText() {
 		return english.Description
 	}
 	if previous := p.Previous; previous != nil && strings.HasSuffix(previous.Spelling(len(previous.Tokens)-1), ":") {
@@ -74,9 +76,24 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 	return r.above(block)
 }
 
-func namesRemedy(header string) bool {
-	header = strings.ToLower(header)
-	return slices.ContainsFunc([]string{"fix", "solution", "remedy", "resolution", "what to do", "step"}, func(word string) bool { return strings.Contains(header, word) })
+var (
+	remedyHeaders = []string{"fix", "solution", "remedy", "resolution", "to do", "step"}
+	actionHeaders = []string{"action", "task", "instruction", "then", "handling", "response", "behavio", "rule", "how", " do ", "next"}
+)
+
+func hasAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// isNumbered reports whether a heading is a step, such as "Step 3: Wait For Approval".
+func (p *Passage) isNumbered() bool {
+	return p.Has(0, english.Number) || p.Has(1, english.Number) || p.Previous != nil && p.Previous.Has(len(p.Previous.Tokens)-1, english.Number)
+}
+
+// isLinkText reports whether the whole passage is the text of a link, which names a page.
+func (p *Passage) isLinkText() bool {
+	whole := p.Range()
+	return len(p.Links) == 1 && p.Links[0].Start > whole.End && strings.HasSuffix(strings.TrimRight(p.Text[:whole.Start], "*`"), "[")
 }
 
 // above is the mood that a block gets from its list's lead-ins and then from its heading.

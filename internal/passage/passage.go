@@ -42,6 +42,7 @@ type Passage struct {
 	block  int
 	// cell is the table cell that holds the sentence, and header the one above it.
 	cell, header english.Range
+	column       int
 	extent       english.Range
 }
 
@@ -171,7 +172,7 @@ func (p *Passage) table(within english.Range, yield func(*Passage) bool) bool {
 	for line := range strings.Lines(p.reader.doc.Text[within.Start:within.End]) {
 		cells := splitCells(line, start)
 		for column, cell := range cells {
-			p.cell, p.header = english.Range{}, english.Range{}
+			p.cell, p.header, p.column = english.Range{}, english.Range{}, column
 			if len(cells) > 1 {
 				p.cell = cell
 			}

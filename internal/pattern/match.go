@@ -116,7 +116,7 @@ func (m *matching) within(next *node, first, last int) bool {
 func (m *matching) object(n *node, i int) bool {
 	const reach = 7
 	s, after, alone := m.s, n.branches[0], n.branches[1]
-	for k, last := i, min(i+reach, m.clauseEnd(i)-1); k <= last && !s.EndsObject(k); k++ {
+	for k, last := i, min(i+reach, m.clauseEnd(i)-1); k <= last && !s.EndsObject(i, k); k++ {
 		if m.from(after, k) {
 			return true
 		}

@@ -51,6 +51,7 @@ func Find(text string) []Span {
 			continue
 		}
 		if span, ok := credentialAt(text, start, i); ok {
+			span.Likely = span.Likely && !strings.HasPrefix(text[span.End:], "...") // a sample, cut short
 			spans = append(spans, span)
 			i = max(i, span.End)
 		}

@@ -184,8 +184,8 @@ type Queue struct {
 // Skill is what only a skill has.
 type Skill struct {
 	Dir string
-	// Scope is the folder of skills that this one is loaded with.
-	Scope     string
+	// Scope is the folder of skills that this one is in. Home is equal for scopes that one runtime reads together.
+	Scope, Home string
 	NamePlace Place
 	// NotInvocable is where the skill forbids the model to start it. Its Line is 0 if it does not.
 	NotInvocable Place
