@@ -14,9 +14,11 @@ type View struct {
 	ReportPath string
 	// LookedFor names the kinds of file that a sweep reads.
 	LookedFor []string
-	Version   string
-	Verbose   bool
-	Colour    bool
+	// Notices say what is wrong with the daemon that serves the report.
+	Notices []string
+	Version string
+	Verbose bool
+	Colour  bool
 }
 
 // Format is an output format.
@@ -29,6 +31,8 @@ type Format struct {
 var Formats = []Format{
 	{"text", writeText},
 	{"json", func(w io.Writer, v *View) error { return WriteJSON(w, v.Report) }},
+	{"sarif", writeSARIF},
+	{"html", WriteHTML},
 }
 
 func (v *View) rule(id string) Rule {

@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// pageSize is how many entries of a list show before the reader asks for more.
+	pageSize      = 50
+	mostConcerns  = 8
+	timelineHours = 7 * 24
+)
+
+// page is a view, arranged for the template.
+type page struct {
+	*View
+	Swept time.Time
+	// Concerns are the first of ConcernCount things that need a person.
+	Concerns     []concern
+	ConcernCount int
+	Rows         []pageRow
+	Healths      []Health
+	Lanes        []lane
+	Days         []day
+	// Midnights is an SVG path with a line between each two days.
+	Midnights        string
+	Open, Suppressed []pageFinding
+}
+
+type concern struct {
+	Name, Label string
+	Tone        Severity
+	Finding     *Finding
+}
+
+type pageRow struct {
+	itemRow
+	Title string
+}
+
+// lane is one job's week. Runs is an SVG path, one unit to the hour.
+type lane struct {
+	pageRow
+	Runs  string
+	Hours int
+}
+
+type day struct {
+	Name string
+	// Left is where the day begins, as a percentage of the week.
+	Left string
+}
+
+type pageFinding struct {
+	*Finding
+	Why     string
+	Actions []*Action
+	// Names and Healths are those of the items involved, for the filter.
+	Names, Healths []string
+	Expanded       bool
+}
+
+func newPage(v *View) *page {
+	p := &page{View: v, Swept: v.Report.StartedAt.Local()}
+	for _, item := range itemsWorstFirst(v.Report) {
+		row := pageRow{item, cmp.Or(item.Name, item.ID)}
+		p.Rows = append(p.Rows, row)
+		if !slices.Contains(p.Healths, row.Health) {
+			p.Healths = append(p.Healths, row.Health)
+		}
+		if hours := strings.Count(row.Timeline, "1"); hours > 0 {
+			p.Lanes = append(p.Lanes, lane{row, runsPath(row.Timeline), hours})
+		}
+	}
+	p.addConcerns()
+	p.addDays()
+	p.Open, p.Suppressed = p.describe(v.Report.Findings), p.describe(v.Report.Suppressed)
+	for i := range min(len(p.Open), mostConcerns) {
+		p.Open[i].Expanded = p.Open[i].Severity != Info
+	}
+	return p
+}
+
+// addConcerns lists each ailing item once, then the findings that belong to no item.
+func (p *page) addConcerns() {
+	var all []concern
+	for _, row := range p.Rows {
+		if tone := row.Health.severity(); tone != "" && row.Worst != nil {
+			all = append(all, concern{row.Title, string(row.Health), tone, row.Worst})
+		}
+	}
+	for i := range p.Report.Findings {
+		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info {
+			all = append(all, concern{f.Path, string(f.Severity), f.Severity, f})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b concern) int { return b.Tone.Rank() - a.Tone.Rank() })
+	p.Concerns, p.ConcernCount = all[:min(len(all), mostConcerns)], len(all)
+}
+
+func (p *page) addDays() {
+	const hoursForAName = 16
+	start := p.Swept.Truncate(time.Hour)
+	offset := func(days int) (time.Time, float64) {
+		midnight := time.Date(start.Year(), start.Month(), start.Day()+days, 0, 0, 0, 0, start.Location())
+		return midnight, min(max(midnight.Sub(start).Hours(), 0), timelineHours)
+	}
+	for days := range 8 {
+		midnight, from := offset(days)
+		if from > 0 && from < timelineHours {
+			p.Midnights += fmt.Sprintf("M%g 0v1", from)
+		}
+		if _, to := offset(days + 1); to-from >= hoursForAName {
+			p.Days = append(p.Days, day{midnight.Format("Mon 2"), fmt.Sprintf("%.2f%%", 100*from/timelineHours)})
+		}
+	}
+}
+
+func runsPath(timeline string) string {
+	var path strings.Builder
+	for hour := 0; hour < len(timeline); hour++ {
+		if length := len(timeline[hour:]) - len(strings.TrimLeft(timeline[hour:], "1")); length > 0 {
+			fmt.Fprintf(&path, "M%d .5h%d", hour, length)
+			hour += length
+		}
+	}
+	return path.String()
+}
+
+// describe joins findings to their rules, items and planned changes, worst first.
+func (p *page) describe(findings []Finding) []pageFinding {
+	actions := map[string][]*Action{}
+	for i := range p.Plan.Actions {
+		action := &p.Plan.Actions[i]
+		if action.Status == StatusApplied || action.Diff == "" && action.Command == "" {
+			continue
+		}
+		for _, fingerprint := range action.Findings {
+			actions[fingerprint] = append(actions[fingerprint], action)
+		}
+	}
+	list := make([]pageFinding, len(findings))
+	for i := range findings {
+		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint]}
+		for _, index := range f.Involved {
+			item := &p.Report.Items[index]
+			f.Names = append(f.Names, cmp.Or(item.Name, item.ID))
+			if !slices.Contains(f.Healths, string(item.Health)) {
+				f.Healths = append(f.Healths, string(item.Health))
+			}
+		}
+		list[i] = f
+	}
+	slices.SortStableFunc(list, func(a, b pageFinding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return list
+}
