@@ -39,6 +39,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return code
 }
 
+// Commands returns the tree of commands, for the manual to be made from.
+func Commands() *cobra.Command { return newRootCommand(&app{}) }
+
 // app holds the streams and the flags that every command shares.
 type app struct {
 	stdin          io.Reader
@@ -68,8 +71,9 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.nowText, "now", "", "judge as of `TIME`, such as 2026-10-01T12:00:00Z")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "also list info, suppressed and skipped")
 
-	root.AddCommand(a.daemonCommand(), a.applyCommand(), a.undoCommand(), a.initCommand(), a.baselineCommand(), a.rulesCommand())
+	root.AddCommand(a.daemonCommand(), a.statusCommand(), a.applyCommand(), a.undoCommand(), a.initCommand(), a.baselineCommand(), a.rulesCommand())
 	root.AddCommand(classifycmd.Commands(a.classifyEnv())...)
+	addCompletions(root)
 	return root
 }
 
@@ -131,8 +135,11 @@ func (a *app) open(roots []string) (*config.Config, *sweep.Sweeper, error) {
 }
 
 func (a *app) view(sweeper *sweep.Sweeper) *reports.View {
-	colour := isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &reports.View{Rules: sweeper.Rules(), LookedFor: formats.LookedFor(), Version: version(), Verbose: a.verbose, Colour: colour}
+	return &reports.View{Rules: sweeper.Rules(), LookedFor: formats.LookedFor(), Version: version(), Verbose: a.verbose, Colour: a.wantsColour()}
+}
+
+func (a *app) wantsColour() bool {
+	return isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 // print writes a result as JSON or as text, for the commands that have no other format.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/daemon"
+	"github.com/sweepd/sweepd/internal/printable"
 )
 
 func (a *app) daemonCommand() *cobra.Command {
@@ -21,7 +23,11 @@ func (a *app) daemonCommand() *cobra.Command {
 		Short: "Sweep at start, on a schedule and on every change",
 		Long: `Sweeps at start, every 6 hours and whenever a file changes, and stores a report
 each time the result differs. SIGHUP or an edit reloads the configuration;
-SIGTERM stops it. Logs go to standard error.`,
+SIGTERM stops it. Logs go to standard error.
+
+With [notify] in the configuration it sends an alert when findings appear or
+clear. With --listen it serves the report as a page, /report.json, /healthz and
+/metrics; an address other than loopback needs a token in SWEEPD_LISTEN_TOKEN.`,
 		RunE: func(cmd *cobra.Command, roots []string) error {
 			if !a.now.IsZero() {
 				return errors.New("the daemon goes by the real clock, so it takes no --now")
@@ -31,12 +37,13 @@ SIGTERM stops it. Logs go to standard error.`,
 			reload := make(chan os.Signal, 1)
 			signal.Notify(reload, syscall.SIGHUP)
 			defer signal.Stop(reload)
-			options.Reload, options.Log = reload, a.logger()
+			options.Reload, options.Log, options.Version = reload, a.logger(), version()
 			options.Load = func() (*config.Config, error) { return a.loadConfig(roots) }
 			return daemon.Run(ctx, options)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Repair, "repair", false, "apply the safe actions of each sweep")
+	cmd.Flags().StringVar(&options.Listen, "listen", "", "serve the report, health and metrics on `ADDRESS`, such as 127.0.0.1:9464")
 	return cmd
 }
 
@@ -52,5 +59,13 @@ func (a *app) logger() *zap.Logger {
 	if a.verbose {
 		level = zapcore.DebugLevel
 	}
-	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(a.stderr)), level))
+	return zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(printableWriter{a.stderr})), level))
+}
+
+// printableWriter spells out what zap lets through: C1 controls and characters that hide or reorder text.
+type printableWriter struct{ io.Writer }
+
+func (w printableWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, printable.Lines(string(line)))
+	return len(line), err
 }

@@ -106,11 +106,14 @@ func reviewer(cfg *config.Config) (sweep.Reviewer, error) {
 
 func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Request, f sweepFlags) (err error) {
 	var result *sweep.Result
+	progress := a.startProgress()
+	request.Progress = progress.update
 	if f.repair && !f.dryRun {
 		result, err = sweeper.Repair(cmd.Context(), request, false)
 	} else {
 		result, err = sweeper.Run(cmd.Context(), request)
 	}
+	progress.stop()
 	if err != nil {
 		return err
 	}

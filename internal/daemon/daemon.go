@@ -12,8 +12,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/alert"
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/systemd"
 )
 
 // Options say how the daemon runs.
@@ -21,7 +23,10 @@ type Options struct {
 	// Load reads the configuration, at start and on each reload.
 	Load   func() (*config.Config, error)
 	Repair bool
-	Log    *zap.Logger
+	// Listen overrides the configuration's listen.
+	Listen  string
+	Version string
+	Log     *zap.Logger
 	// Reload delivers SIGHUP.
 	Reload <-chan os.Signal
 }
@@ -38,6 +43,13 @@ type daemon struct {
 	*settings
 	watcher *watcher
 	lock    *flock.Flock
+	pulse   *pulse
+	health  *health
+	alerts  *alert.Notifier
+
+	listening bool
+	// status is the line that systemd was last given.
+	status string
 
 	// rejected is the stamp of the configuration that last failed to load, so that it is reported once.
 	rejected   string
@@ -58,12 +70,29 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	d := &daemon{Options: options, settings: settings, watcher: newWatcher(options.Log)}
+	d := &daemon{Options: options, settings: settings, watcher: newWatcher(options.Log), pulse: newPulse(systemd.WatchdogLimit())}
+	d.health = newHealth(d.pulse)
 	defer d.watcher.close()
 	defer d.unlock()
 	if err := d.holdLock(); err != nil && !errors.Is(err, errRootMissing) {
 		return err
 	}
+	d.alerts = alert.Start(d.Log)
+	defer d.alerts.Close()
+	if d.listenAddress() != "" {
+		server, err := d.listen()
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+	}
+	// Ready comes before the first sweep, which may outlast systemd's limit on a start.
+	d.showStatus()
+	systemd.Ready()
+	watching, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
+	go systemd.FeedWatchdog(watching, d.pulse.isAlive)
+
 	d.Log.Info("started", zap.Strings("roots", d.cfg.Roots), zap.String("state_dir", d.cfg.StateDir), zap.String("schedule", d.cfg.Schedule), zap.Bool("repair", d.Repair))
 	d.scheduled = d.nextScheduled()
 	for cause := reports.CauseStart; ctx.Err() == nil; cause = d.wait(ctx) {
@@ -71,6 +100,7 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	systemd.Stopping()
 	d.Log.Info("stopped")
 	return nil
 }
@@ -89,10 +119,15 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 	timer := time.NewTimer(tick)
 	defer timer.Stop()
 	for {
+		d.pulse.beat()
+		d.showStatus()
 		now := time.Now()
 		isDue := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
 		changed := d.watcher.due(d.lastSweep)
 		switch {
+		case len(d.Reload) > 0: // a daemon that always has a sweep due must still reload
+			<-d.Reload
+			return reports.CauseSignal
 		case isDue(d.scheduled):
 			d.scheduled = d.nextScheduled()
 			return reports.CauseSchedule

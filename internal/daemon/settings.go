@@ -9,11 +9,13 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/alert"
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/inbox"
 	"github.com/sweepd/sweepd/internal/llm"
 	"github.com/sweepd/sweepd/internal/schedule"
 	"github.com/sweepd/sweepd/sweep"
+	"github.com/sweepd/sweepd/systemd"
 )
 
 // settings is a configuration that loaded, with all that is built from it.
@@ -21,6 +23,7 @@ type settings struct {
 	cfg      *config.Config
 	sweeper  *sweep.Sweeper
 	schedule *schedule.Schedule
+	notify   *alert.Settings
 	// intake is nil unless an intake folder is set.
 	intake *inbox.Intake
 	// stamp is that of the files which the configuration came from.
@@ -38,6 +41,9 @@ func loadSettings(load func() (*config.Config, error)) (*settings, error) {
 		return nil, err
 	}
 	if s.schedule, err = schedule.Own(cfg.Schedule); err != nil {
+		return nil, err
+	}
+	if s.notify, err = alert.NewSettings(cfg.Notify); err != nil {
 		return nil, err
 	}
 	if cfg.Intake.Dir == "" {
@@ -66,21 +72,33 @@ func (s *settings) currentStamp() string {
 func (d *daemon) reload(asked bool) {
 	stamp := d.currentStamp()
 	if stamp == d.stamp && !asked {
-		d.rejected = ""
+		d.setRejected("", "")
 		return
 	}
 	if stamp == d.rejected && !asked {
 		return
 	}
+	systemd.Reloading()
+	defer systemd.Ready()
+	defer d.showStatus()
 	next, err := loadSettings(d.Load)
 	if err != nil {
-		d.rejected = stamp
+		d.setRejected(stamp, err.Error())
 		d.Log.Error("the configuration is not valid; keeping the last good one", zap.Error(err))
 		return
 	}
+	if d.Listen == "" && next.cfg.Listen != d.cfg.Listen || next.cfg.ListenTokenEnv != d.cfg.ListenTokenEnv {
+		d.Log.Warn("the listener's new settings take effect at the next restart")
+	}
+	d.setRejected("", "")
 	rescheduled := next.cfg.Schedule != d.cfg.Schedule
-	if d.settings, d.rejected = next, ""; rescheduled {
+	if d.settings = next; rescheduled {
 		d.scheduled = d.nextScheduled()
 	}
 	d.Log.Info("reloaded the configuration")
+}
+
+func (d *daemon) setRejected(stamp, why string) {
+	d.rejected = stamp
+	d.health.update(func(h *health) { h.state.ConfigError = why })
 }

@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,8 +20,11 @@ func (d *daemon) sweep(ctx context.Context, cause reports.Cause) error {
 	started := time.Now()
 	d.reload(cause == reports.CauseSignal)
 	d.roots, d.deadline, d.retry = identities(d.cfg.Roots), time.Time{}, time.Time{}
-	err := d.sweepAndStore(ctx, cause)
+	result, err := d.sweepAndStore(ctx, cause)
 	d.lastSweep = time.Now()
+	if ctx.Err() == nil && !errors.Is(err, errOtherDaemon) {
+		d.publish(result, err, d.lastSweep.Sub(started))
+	}
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
@@ -37,11 +41,12 @@ func (d *daemon) sweep(ctx context.Context, cause reports.Cause) error {
 	return err
 }
 
-func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) error {
+// sweepAndStore returns the result even if it could not be stored.
+func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep.Result, error) {
 	started := time.Now()
 	if err := d.holdLock(); err != nil {
 		d.watcher.forget()
-		return err
+		return nil, err
 	}
 	d.watcher.begin(d.cfg.StateDir)
 	for _, path := range append(d.sources(), d.cfg.Baseline) {
@@ -49,7 +54,11 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) error {
 	}
 	d.routeCaptures(ctx)
 
-	request := sweep.Request{Cause: cause, Watch: d.watcher.watch}
+	request := sweep.Request{
+		Cause:    cause,
+		Progress: func(int, int) { d.pulse.beat() },
+		Watch:    func(dir string) { d.pulse.beat(); d.watcher.watch(dir) },
+	}
 	var result *sweep.Result
 	var err error
 	if d.Repair {
@@ -58,8 +67,9 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) error {
 		result, err = d.sweeper.Run(ctx, request)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
+	d.pulse.beat()
 	d.watcher.end()
 	d.noteRepairs(result.Plan)
 	if !result.Deadline.IsZero() {
@@ -74,19 +84,19 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) error {
 	}
 	if cause == reports.CauseChange && digest == d.lastDigest && !result.HasNews() && identity(reports.LatestPath(d.cfg.StateDir)) != (files.ID{}) {
 		d.Log.Debug("nothing changed", fields...)
-		return nil
+		return result, nil
 	}
 	// The root may have gone during the sweep.
 	if err := d.holdLock(); err != nil {
-		return err
+		return nil, err
 	}
 	path, err := d.sweeper.Store(result, true)
 	if err != nil {
-		return err
+		return result, err
 	}
 	d.lastDigest = digest
 	d.Log.Info("swept", append(fields, zap.Duration("took", time.Since(started).Round(time.Millisecond)), zap.String("report", path))...)
-	return nil
+	return result, nil
 }
 
 func (d *daemon) routeCaptures(ctx context.Context) {
@@ -94,7 +104,7 @@ func (d *daemon) routeCaptures(ctx context.Context) {
 		return
 	}
 	d.watcher.watch(d.cfg.Intake.Dir)
-	routed, retryAt, err := d.intake.Poll(ctx, time.Now())
+	routed, retryAt, err := d.intake.Poll(d.pulse.excuseRequests(ctx, d.cfg.Model.Timeout.Duration), time.Now())
 	for _, capture := range routed {
 		d.Log.Info("routed a capture", zap.String("id", capture.ID), zap.String("outcome", string(capture.Outcome)))
 	}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/cli/exit"
+	"github.com/sweepd/sweepd/internal/daemon"
+	"github.com/sweepd/sweepd/internal/inbox"
+	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/reports"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status [ROOT...]",
+		Short: "Show each job's health, next run and worst finding",
+		Long: `Shows the newest stored report, one row per job with the worst first, then the
+queue, the open cards, the report's age and whether a daemon is running. It
+does not sweep, and writes nothing.`,
+		Example: `  sweepd status ~/workspace
+  sudo sweepd status --config /etc/sweepd/sweepd.toml`,
+		RunE: func(_ *cobra.Command, roots []string) error {
+			cfg, err := a.loadConfig(roots)
+			if err != nil {
+				return err
+			}
+			return a.status(cfg)
+		},
+	}
+}
+
+func (a *app) status(cfg *config.Config) error {
+	running := daemon.IsRunning(cfg.StateDir)
+	report, err := reports.Latest(cfg.StateDir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && running:
+		return fmt.Errorf("no report in %s yet; the daemon is running, and its log says how its first sweep is going", shortPath(cfg.StateDir))
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("no report in %s; run sweepd first, or give the --config or --state-dir that the daemon uses", shortPath(cfg.StateDir))
+	case err != nil:
+		return err
+	}
+	overview := reports.NewOverview(report, a.clock())
+	overview.DaemonRunning, overview.Stale = running, isStale(cfg, report.StartedAt, a.clock())
+	// The report knows its workspace even when only --state-dir was given.
+	if len(report.Roots) > 0 {
+		cfg.Roots = report.Roots
+	}
+	if overview.OpenCards, err = inbox.OpenCards(cfg.Base()); err != nil {
+		fmt.Fprintln(printableWriter{a.stderr}, "sweepd: cannot count the open cards:", err)
+	}
+	view := &reports.View{Colour: a.wantsColour()}
+	if err := a.print(overview, func() error { return reports.WriteOverview(a.stdout, view, overview) }); err != nil || a.failOn == "" {
+		return err
+	}
+	threshold := reports.Severity(a.failOn).Rank()
+	if overview.Stale || !report.Complete || slices.ContainsFunc(report.Findings, func(f reports.Finding) bool { return f.Severity.Rank() >= threshold }) {
+		return exit.With(exit.Failed, nil)
+	}
+	return nil
+}
+
+// isStale reports whether the schedule has called for a newer report.
+func isStale(cfg *config.Config, swept, now time.Time) bool {
+	const timeToSweep = 5 * time.Minute
+	own, err := schedule.Own(cfg.Schedule)
+	if err != nil {
+		return false
+	}
+	due := own.Next(swept.Local())
+	if own.Every > 0 {
+		due = swept.Add(own.Every)
+	}
+	return !due.IsZero() && now.Sub(due) > timeToSweep
+}

@@ -1,0 +1,105 @@
+// Package monitor serves the daemon's state over HTTP. Nothing can be changed through it.
+package monitor
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/sweepd/sweepd/reports"
+)
+
+// State is the daemon at one moment.
+type State struct {
+	// View holds the newest report. It is nil before the first.
+	View *reports.View
+	// Problems say why the report cannot be relied on. There are none while the daemon is healthy.
+	Problems []string
+	// ConfigError says why the configuration on disk was rejected.
+	ConfigError     string
+	FailingChannels []string
+
+	LastSuccess       time.Time
+	Took              time.Duration
+	Succeeded, Failed int
+	OpenCards         int
+}
+
+// Options say where to listen and what to serve.
+type Options struct {
+	Address string
+	// TokenEnv names the environment variable that holds the token.
+	TokenEnv string
+	Version  string
+	// State is called for each request, and must not wait for a sweep.
+	State func() State
+	Log   *zap.Logger
+}
+
+// Listen serves until the result is closed.
+func Listen(options Options) (io.Closer, error) {
+	address, token, err := checkAddress(options.Address, options.TokenEnv)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	server := &http.Server{
+		Handler: guard(token, routes(options)), ErrorLog: zap.NewStdLog(options.Log),
+		ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 16 << 10,
+	}
+	options.Log.Info("listening", zap.Stringer("address", listener.Addr()), zap.Bool("token", token != ""))
+	go server.Serve(listener) //nolint:errcheck // it always ends with an error, on Close
+	return server, nil
+}
+
+func routes(options Options) http.Handler {
+	report := func(contentType string, write func(io.Writer, *reports.View) error) http.HandlerFunc {
+		return func(w http.ResponseWriter, _ *http.Request) {
+			state := options.State()
+			if state.View == nil {
+				http.Error(w, "There is no report yet. /healthz says why.", http.StatusServiceUnavailable)
+				return
+			}
+			view := *state.View
+			view.Notices = append(state.Problems, state.Warnings()...)
+			w.Header().Set("Content-Type", contentType)
+			_ = write(w, &view) // the client has gone
+		}
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", report("text/html; charset=utf-8", reports.WriteHTML))
+	mux.Handle("GET /report.json", report("application/json", func(w io.Writer, v *reports.View) error { return reports.WriteJSON(w, v.Report) }))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeHealth(w, options.State()) })
+	mux.Handle("GET /metrics", metricsHandler(options))
+	return mux
+}
+
+// Warnings say what is wrong besides the problems. Sweeps go on regardless.
+func (s State) Warnings() (warnings []string) {
+	if s.ConfigError != "" {
+		warnings = append(warnings, "the configuration was rejected, and the last good one is in force: "+s.ConfigError)
+	}
+	for _, name := range s.FailingChannels {
+		warnings = append(warnings, "alerts to the "+name+" are failing")
+	}
+	return warnings
+}
+
+func writeHealth(w http.ResponseWriter, state State) {
+	w.Header().Set("Content-Type", "application/json")
+	if len(state.Problems) > 0 {
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+	_ = reports.WriteJSON(w, struct { // the client has gone
+		Healthy     bool      `json:"healthy"`
+		LastSuccess time.Time `json:"last_success,omitzero"`
+		Problems    []string  `json:"problems"`
+		Warnings    []string  `json:"warnings"`
+	}{len(state.Problems) == 0, state.LastSuccess.UTC().Truncate(time.Second), state.Problems, state.Warnings()})
+}
