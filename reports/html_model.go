@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 const (
@@ -59,6 +61,8 @@ type pageFinding struct {
 	*Finding
 	Why     string
 	Actions []*Action
+	// Plan is the plan's path, as one word of a shell command.
+	Plan string
 	// Names and Healths are those of the items involved, for the filter.
 	Names, Healths []string
 	Expanded       bool
@@ -88,9 +92,12 @@ func newPage(v *View) *page {
 // addConcerns lists each ailing item once, then the findings that belong to no item.
 func (p *page) addConcerns() {
 	var all []concern
+	listed := map[*Finding]bool{}
 	for _, row := range p.Rows {
-		if tone := row.Health.severity(); tone != "" && row.Worst != nil {
-			all = append(all, concern{row.Title, string(row.Health), tone, row.Worst})
+		// A skill's fault is not listed again after the job that it breaks.
+		isRepeat := listed[row.Worst] && (row.Kind == "skill" || row.Kind == "goal")
+		if tone := row.Health.severity(); tone != "" && row.Worst != nil && !isRepeat {
+			all, listed[row.Worst] = append(all, concern{row.Title, string(row.Health), tone, row.Worst}), true
 		}
 	}
 	for i := range p.Report.Findings {
@@ -143,9 +150,13 @@ func (p *page) describe(findings []Finding) []pageFinding {
 			actions[fingerprint] = append(actions[fingerprint], action)
 		}
 	}
+	plan := "PLAN"
+	if quoted, err := syntax.Quote(PlanPath(p.ReportPath), syntax.LangBash); err == nil && p.ReportPath != "" {
+		plan = quoted
+	}
 	list := make([]pageFinding, len(findings))
 	for i := range findings {
-		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint]}
+		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint], Plan: plan}
 		for _, index := range f.Involved {
 			item := &p.Report.Items[index]
 			f.Names = append(f.Names, cmp.Or(item.Name, item.ID))
