@@ -55,6 +55,7 @@ type daemon struct {
 	rejected   string
 	roots      []files.ID
 	lastDigest string
+	lastStored string
 	// repaired maps each file that the last sweep repaired to what it then was.
 	repaired map[string]version
 	failures int

@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/inbox"
@@ -35,7 +36,10 @@ func (d *daemon) publish(result *sweep.Result, failure error, took time.Duration
 		problems = append(problems, "the last sweep failed: "+failure.Error())
 	}
 	if result != nil {
-		d.alerts.Announce(d.notify, d.cfg.StateDir, result.Report)
+		// A root that went or was replaced during the sweep can leave a report that only looks complete.
+		report := *result.Report
+		report.Complete = report.Complete && slices.Equal(d.roots, identities(d.cfg.Roots))
+		d.alerts.Announce(d.notify, d.cfg.StateDir, &report)
 	}
 	if len(problems) == 0 {
 		d.alerts.Ping(d.notify)
@@ -43,7 +47,7 @@ func (d *daemon) publish(result *sweep.Result, failure error, took time.Duration
 	var view *reports.View
 	var cards int
 	if result != nil && d.listening {
-		view = &reports.View{Report: result.Report, Plan: result.Plan, Rules: d.sweeper.Rules(), Version: d.Version}
+		view = &reports.View{Report: result.Report, Plan: result.Plan, ReportPath: d.lastStored, Rules: d.sweeper.Rules(), Version: d.Version}
 		cards, _ = inbox.OpenCards(d.cfg.Base()) // the sweep reports a folder that cannot be read
 	}
 	d.health.update(func(h *health) {

@@ -94,7 +94,7 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 	if err != nil {
 		return result, err
 	}
-	d.lastDigest = digest
+	d.lastDigest, d.lastStored = digest, path
 	d.Log.Info("swept", append(fields, zap.Duration("took", time.Since(started).Round(time.Millisecond)), zap.String("report", path))...)
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -67,7 +68,7 @@ func routes(options Options) http.Handler {
 				return
 			}
 			view := *state.View
-			view.Notices = append(state.Problems, state.Warnings()...)
+			view.Notices = slices.Concat(state.Problems, state.Warnings())
 			w.Header().Set("Content-Type", contentType)
 			_ = write(w, &view) // the client has gone
 		}
