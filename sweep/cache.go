@@ -110,6 +110,7 @@ func (c *cache) scanner() *scanner {
 		fresh.reader = used.reader
 	} else {
 		fresh.reader = fresh.matcher.NewReader()
+		fresh.reader.SkipsDullBlocks = true
 	}
 	return fresh
 }

@@ -36,7 +36,7 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 			tried = append(tried, action)
 		}
 	}
-	if err := s.apply(before, tried); err != nil {
+	if err := s.apply(before, tried, request.Progress); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(tried, func(a *reports.Action) bool { return a.Status == reports.StatusApplied }) {
@@ -84,7 +84,7 @@ func (s *Sweeper) Apply(ctx context.Context, plan *reports.Plan, only []string) 
 			action.Detail, confirmed = "", append(confirmed, action)
 		}
 	}
-	return s.apply(current, confirmed)
+	return s.apply(current, confirmed, nil)
 }
 
 func laterOf(a, b time.Time) time.Time {
@@ -136,7 +136,7 @@ func (s *Sweeper) choose(plan *reports.Plan, only []string) (chosen []*reports.A
 }
 
 // apply makes the changes behind actions of result, and sets their status.
-func (s *Sweeper) apply(result *Result, actions []*reports.Action) error {
+func (s *Sweeper) apply(result *Result, actions []*reports.Action, progress func(done, total int)) error {
 	if len(actions) == 0 {
 		return nil
 	}
@@ -153,7 +153,9 @@ func (s *Sweeper) apply(result *Result, actions []*reports.Action) error {
 	for i, action := range actions {
 		changes[i] = result.changes[action.ID]
 	}
-	outcomes, err := s.repairer(root).Apply(changes)
+	repairer := s.repairer(root)
+	repairer.Progress = progress
+	outcomes, err := repairer.Apply(changes)
 	if err != nil {
 		return err
 	}

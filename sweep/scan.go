@@ -3,8 +3,9 @@ package sweep
 import (
 	"crypto/sha256"
 	"fmt"
-	"hash/crc32"
+	"hash/maphash"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sweepd/sweepd/detectors"
@@ -158,6 +159,9 @@ func (k *keeper) add(matches []triggers.Match) {
 	}
 }
 
+// digestSeed is for digests that are compared only within one process.
+var digestSeed = maphash.MakeSeed()
+
 // describe records what is known of a markdown text as a whole.
 func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markdown.Document, owner *workspace.Item) {
 	content := text.Content
@@ -174,10 +178,16 @@ func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markd
 			Message: fmt.Sprintf("Lists or quotes nest more than %d deep, so the file was not fully checked", markdown.MaxDepth),
 		})
 	}
+	if doc.CutAt != markdown.None {
+		scan.Problems = append(scan.Problems, workspace.Finding{
+			Rule: "file/too-large", Severity: reports.Error, Place: lineAt(doc.CutAt),
+			Message: fmt.Sprintf("There are more than %d lines and list items, so the rest of the file was not checked", markdown.MaxBlocks),
+		})
+	}
 	switch {
 	case text.Role != workspace.Prompt || owner == nil:
 	case owner.Job == nil:
-		scan.Digest = fmt.Sprint(crc32.ChecksumIEEE([]byte(strings.ReplaceAll(content, "\r", ""))))
+		scan.Digest = strconv.FormatUint(maphash.String(digestSeed, strings.ReplaceAll(content, "\r", "")), 16)
 	default:
 		if s.directive != nil {
 			copies := s.directive.Find(content, doc)

@@ -1,9 +1,11 @@
 package triggers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/passage"
 	"github.com/sweepd/sweepd/internal/shell"
 )
 
@@ -19,18 +21,32 @@ func (m *Matcher) matchCommands(found *finds) {
 		if token.Start < done || !m.gate.namesProgram(p.Sentence, i) {
 			continue
 		}
-		line := token.Code
+		line, at := token.Code, i
 		switch {
 		case p.IsCode():
 			line = p.Line
 		case !p.Has(i, english.InCode):
-			line = bareCommand(p.Sentence, i, m.lexicon.Class("running"))
+			// "sudo rm", "xargs kill": the command starts at the first wrapper.
+			for at > 0 && p.Is(at-1, m.gate.wrappers) && p.Tokens[at-1].Start >= done {
+				at--
+			}
+			line = bareCommand(p.Sentence, at, m.gate.running)
 		}
-		done = line.End
-		if line.Start < line.End {
-			m.matchLine(found, line, i)
+		if line.Start < line.End && m.mayMatch(p, i, line) {
+			m.matchLine(found, line, at)
+			done = line.End
 		}
 	}
+}
+
+// mayMatch spares the parser the many lines that name a program with arguments that no rule cares about.
+func (m *Matcher) mayMatch(p *passage.Passage, i int, line english.Range) bool {
+	const longLine = 2 << 10
+	if line.End-line.Start > longLine || p.Has(i+1, english.Joined) {
+		return true
+	}
+	text := strings.ToLower(p.Text[line.Start:line.End])
+	return slices.ContainsFunc(m.gate.named[shell.ProgramName(p.Spelling(i))], func(i int) bool { return m.commands[i].MayMatch(text) })
 }
 
 func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
@@ -41,16 +57,17 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 		text = prompt[2:]
 	}
 	if !p.IsCode() {
-		text = strings.NewReplacer(`\|`, " |", "\n", " ").Replace(text)
+		text = unwrapProse.Replace(text)
 	} else {
 		text = strings.ReplaceAll(text, "\\ \n", " \\\n") // what is left of a continuation that ended in CRLF
 	}
+	p.Notice()
 	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
 	for _, c := range shell.Parse(text) {
 		if p.IsCode() {
 			markScratchVariables(c, p.Text[:line.Start])
 		}
-		for i := range m.commands {
+		for _, i := range m.gate.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
 			if !ok {
 				continue
@@ -64,6 +81,11 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	}
 }
 
+var (
+	unwrapProse  = strings.NewReplacer(`\|`, " |", "\n", " ")
+	variableName = strings.NewReplacer("$", "", "{", "", "}", "", ":?", "")
+)
+
 // markScratchVariables has rules see $DIR as the temporary path that an earlier line made it.
 func markScratchVariables(c *shell.Command, before string) {
 	const lookBack = 8 << 10
@@ -72,7 +94,7 @@ func markScratchVariables(c *shell.Command, before string) {
 		if !strings.HasPrefix(arg.Text, "$") {
 			continue
 		}
-		name, _, _ := strings.Cut(strings.NewReplacer("$", "", "{", "", "}", "", ":?", "").Replace(arg.Text), "/")
+		name, _, _ := strings.Cut(variableName.Replace(arg.Text), "/")
 		if at := strings.LastIndex(before, name+"="); at >= 0 {
 			if value := strings.TrimLeft(before[at+len(name)+1:], "\"'$(`"); strings.HasPrefix(value, "mktemp") || strings.HasPrefix(value, "/tmp/") {
 				c.Args[i].Text = "/tmp/" + name

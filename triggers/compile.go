@@ -23,7 +23,7 @@ type ruleCase struct {
 	message string
 	mood    func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
-	inCode bool
+	inCode        bool
 	unless, after []*pattern.Pattern
 }
 

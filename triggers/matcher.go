@@ -46,11 +46,9 @@ func (m *Matcher) NewReader() *passage.Reader { return passage.NewReader(m.lexic
 func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
 	found := finds{passage: p, matches: matches, first: len(matches), programs: m.gate.programs}
 	m.matchCommands(&found)
-	var buffer [64]int32
-	for i := range p.Tokens {
-		for _, id := range m.gate.candidates(buffer[:0], &p.Tokens[i]) {
-			found.tryWording(&m.wordings[id], i)
-		}
+	var buffer [64]attempt
+	for _, a := range m.gate.attempts(buffer[:0], p.Sentence, p.IsProgram() || p.IsScript()) {
+		found.tryWording(&m.wordings[a.wording], int(a.token))
 	}
 	return found.matches
 }
@@ -66,11 +64,11 @@ type finds struct {
 
 func (f *finds) tryWording(w *wording, i int) {
 	p := f.passage
-	if !w.inCode && (p.IsProgram() || p.IsScript()) || !w.MayMatch(p.Sentence) {
+	hit, ok := w.MatchAt(p.Sentence, i)
+	if !ok || !f.comesAfter(w.after, hit.Start) {
 		return
 	}
-	hit, ok := w.MatchAt(p.Sentence, i)
-	if !ok || !w.inCode && f.inCommand(hit.Anchor) || !f.comesAfter(w.after, hit.Start) {
+	if p.Notice(); !w.inCode && f.inCommand(hit.Anchor) {
 		return
 	}
 	mood := english.Order

@@ -145,7 +145,7 @@ func TestDaemonReloadsAndKeepsTheLastGoodConfiguration(t *testing.T) {
 	d.write("sweepd.toml", "exclude = [\"cron.d/a.md\"]\n")
 	d.awaitReport("the edited configuration", hasItems(1))
 
-	d.write("sweepd.toml", "exclude = [\"cron.d/a.md\"]\nexculde = 1\n")
+	d.write("sweepd.toml", "exclude = [\"cron.d/a.md\"]\nno_such_key = 1\n")
 	d.awaitLog("keeping the last good one", 1)
 	d.awaitLog("sweepd.toml:2", 1)
 	d.must(d.cmd.Process.Signal(syscall.SIGHUP))

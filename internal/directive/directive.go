@@ -29,6 +29,8 @@ type marker struct {
 	words []string
 	// anywhere is false for a label without a colon, which counts only at the start of a line.
 	anywhere bool
+	// former marks the label of an earlier text. It may be a common word, so a copy under it is never certain.
+	former bool
 }
 
 // Tidy gives a directive file's body the form in which it is kept and copied.
@@ -45,19 +47,22 @@ func New(text, label string, retired, earlier []string) *Directive {
 		before, _, hasColon := strings.Cut(first, ":")
 		d.Marker = strings.Trim(before, "#>*_ \t")
 		if words := texts(split(before)); hasColon && len(words) > 0 {
-			d.markers = append(d.markers, marker{append(words, ":"), true})
+			d.markers = append(d.markers, marker{words: append(words, ":"), anywhere: true})
 		} else {
-			d.markers = append(d.markers, marker{words, false})
+			d.markers = append(d.markers, marker{words: words})
 		}
 	}
 	for _, named := range append([]string{label}, retired...) {
-		d.markers = append(d.markers, marker{texts(split(named)), true})
+		d.markers = append(d.markers, marker{words: texts(split(named)), anywhere: true})
 	}
 	d.markers = slices.DeleteFunc(d.markers, func(m marker) bool { return len(m.words) == 0 })
 	const fewestWords = 4 // less is a file caught half typed
 	for _, old := range earlier {
 		if words := texts(split(old)); len(words) >= fewestWords && !slices.Equal(words, d.wordings[0].words) {
 			d.wordings = append(d.wordings, wording{words, false})
+			if colon := slices.Index(words, ":"); colon > 0 && colon <= fewestWords {
+				d.markers = append(d.markers, marker{words: words[:colon+1], former: true})
+			}
 		}
 	}
 	slices.SortStableFunc(d.wordings, func(a, b wording) int { return len(b.words) - len(a.words) })
@@ -88,7 +93,7 @@ func (d *Directive) Find(body string, doc *markdown.Document) (copies []Copy) {
 		}
 		if found, ok := f.copyAt(i); ok {
 			copies = append(copies, found)
-			for i+1 < len(f.words) && f.words[i+1].start < found.End && (found.Certain || !f.opensCopy(i+1)) {
+			for i+1 < len(f.words) && f.words[i+1].start < found.End && (found.Current || !f.opensCopy(i+1)) {
 				i++
 			}
 			if last := &copies[len(copies)-1]; i+1 < len(f.words) && f.words[i+1].start < last.End {

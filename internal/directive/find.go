@@ -2,6 +2,7 @@ package directive
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -51,7 +52,8 @@ func (f finder) has(i int, want []string, equal func(a, b string) bool) bool {
 	return len(want) > 0 && i+len(want) <= len(f.words) && slices.EqualFunc(f.words[i:i+len(want)], want, func(w word, text string) bool { return equal(w.text, text) })
 }
 
-func (f finder) markerAt(i int) (size int) {
+// markerAt returns the marker that starts at word i. It has no words if there is none.
+func (f finder) markerAt(i int) marker {
 	sameLabel := func(a, b string) bool {
 		return strings.EqualFold(strings.TrimRight(a, ".,"), strings.TrimRight(b, ".,"))
 	}
@@ -61,15 +63,15 @@ func (f finder) markerAt(i int) (size int) {
 		}
 		// Inside a sentence, only the label as the owner spelt it counts.
 		if _, opensLine := f.lineStart(i); opensLine || m.anywhere && f.words[i].text == m.words[0] {
-			return len(m.words)
+			return m
 		}
 	}
-	return 0
+	return marker{}
 }
 
 func (f finder) opensCopy(i int) bool {
 	_, opensLine := f.lineStart(i)
-	return opensLine && f.markerAt(i) > 0
+	return opensLine && f.markerAt(i).words != nil
 }
 
 // lineStart returns where word i's line starts, if only quote or heading marks come before the word, and else the word's own start.
@@ -83,7 +85,8 @@ func (f finder) lineStart(i int) (at int, opensLine bool) {
 
 func (f finder) copyAt(i int) (Copy, bool) {
 	k := slices.IndexFunc(f.directive.wordings, func(w wording) bool { return f.has(i, w.words, func(a, b string) bool { return a == b }) })
-	size := f.markerAt(i)
+	label := f.markerAt(i)
+	size := len(label.words)
 	if k < 0 && size == 0 {
 		return Copy{}, false
 	}
@@ -109,7 +112,7 @@ func (f finder) copyAt(i int) (Copy, bool) {
 		return found, true
 	}
 	found.End = f.paragraphEnd(found.MarkerEnd, quoted)
-	found.Certain = quoted && opensLine && f.isWholeQuote(found)
+	found.Certain = quoted && opensLine && !label.former && f.isWholeQuote(f.words[i+size:], found)
 	return found, true
 }
 
@@ -128,7 +131,7 @@ func (f finder) paragraphEnd(at int, quoted bool) int {
 
 // isWholeQuote reports whether an unknown old copy is a quote that stands alone, in the directive's own shape.
 // A longer one, or one that runs on, may hold the job's own words.
-func (f finder) isWholeQuote(c Copy) bool {
+func (f finder) isWholeQuote(rest []word, c Copy) bool {
 	current := f.directive.Text
 	_, next := source.LineEnd(f.body, c.End)
 	nextEnd, _ := source.LineEnd(f.body, next)
@@ -136,8 +139,6 @@ func (f finder) isWholeQuote(c Copy) bool {
 	endsSentence := strings.ContainsAny(old[len(strings.TrimRight(old, " *_"))-1:], ".!)")
 	standsAlone := strings.TrimSpace(f.body[next:nextEnd]) == "" || endsSentence && !strings.HasPrefix(strings.TrimSpace(f.body[next:nextEnd]), ">")
 	const slack = 12
-	return standsAlone && strings.HasPrefix(current, ">") && len(split(old)) <= len(split(current))*3/2+slack &&
-		!slices.ContainsFunc(f.words, func(w word) bool {
-			return w.start > c.MarkerEnd && w.start < c.End && len(f.directive.markers) > 0 && w.text == f.directive.markers[0].words[0]
-		})
+	length := sort.Search(len(rest), func(i int) bool { return rest[i].start >= c.End })
+	return standsAlone && strings.HasPrefix(current, ">") && length <= len(strings.Fields(current))*3/2+slack
 }

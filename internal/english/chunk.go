@@ -168,10 +168,9 @@ func looksLikeName(text string) bool {
 }
 
 var (
-
-	contractions      = map[string]string{"ve": "have", "ll": "will", "re": "are", "m": "am", "d": "would", "s": "'s"}
-	beforeNot         = map[string]string{"can": "can", "won": "will", "shan": "shall"}
-	tidyChunk         = strings.NewReplacer("’", "'", "‑", "-")
+	contractions = map[string]string{"ve": "have", "ll": "will", "re": "are", "m": "am", "d": "would", "s": "'s"}
+	beforeNot    = map[string]string{"can": "can", "won": "will", "shan": "shall"}
+	tidyChunk    = strings.NewReplacer("’", "'", "‑", "-")
 )
 
 // readMixed reads a chunk that is more than ASCII letters.

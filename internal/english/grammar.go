@@ -4,7 +4,7 @@ package english
 type grammar struct {
 	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative *Set
 	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting         *Set
-	doer, refersBack, pointer, person, timeWord, contents, politeRequest                                              *Set
+	doer, refersBack, pointer, person, timeWord, contents, politeRequest                     *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set

@@ -41,8 +41,26 @@ type Word struct {
 	forms   form
 	entries []entry
 	// negates is "do" for "dont".
-	negates *Word
+	negates  *Word
+	plural   *Word
+	tenses   []*Word
+	function bool
+	// inSets has a bit, shared among many sets, for each set that an entry belongs to. Most misses stop at it.
+	inSets [4]uint64
 }
+
+// Commonness is a rough weight for how often the word is met.
+func (w *Word) Commonness() int {
+	switch {
+	case w.function || len(w.Text) == 1:
+		return 100
+	case w.forms&base != 0:
+		return 4
+	}
+	return 1
+}
+
+func (w *Word) mayBeIn(set *Set) bool { return w.inSets[set.id>>6&3]&(1<<(set.id&63)) != 0 }
 
 // entry says that a word, followed by rest, is in a set.
 type entry struct {
@@ -54,11 +72,13 @@ type entry struct {
 
 // Set is a class of words and phrases.
 type Set struct {
-	ID      int
-	members []member
-	globs   []string
-	shapes  Shape
-	starts  []*Word
+	id int
+	// parts are the classes that this one includes, and theirs. They are consulted, not copied, to keep start-up short.
+	parts  []*Set
+	globs  []string
+	shapes Shape
+	starts []*Word
+	keys   []*Word
 }
 
 type member struct {
@@ -66,8 +86,14 @@ type member struct {
 	inflection Inflection
 }
 
+// Parts lists the set and the classes that it includes. Starts, Keys and Shapes each speak of one part.
+func (s *Set) Parts() []*Set { return append([]*Set{s}, s.parts...) }
+
 // Starts lists the words that an entry of the set can start with.
 func (s *Set) Starts() []*Word { return s.starts }
+
+// Keys lists one word of each entry, the one least likely to be in a sentence by chance.
+func (s *Set) Keys() []*Word { return s.keys }
 
 // Shapes are the shapes of token that can be in the set whatever their word.
 func (s *Set) Shapes() Shape {
@@ -83,6 +109,9 @@ type Lexicon struct {
 	named map[string]*Set
 	sets  int
 	g     grammar
+
+	spare        []Word
+	spareEntries []entry
 }
 
 //go:embed grammar.toml
@@ -92,7 +121,7 @@ var unknown = &Word{}
 
 // NewLexicon returns a lexicon that holds the classes of the grammar.
 func NewLexicon() *Lexicon {
-	l := &Lexicon{words: make(map[string]*Word, 12_000), named: map[string]*Set{}}
+	l := &Lexicon{words: make(map[string]*Word, 7_000), named: map[string]*Set{}}
 	var classes Classes
 	err := toml.Unmarshal(grammarFile, &classes)
 	if err == nil {
@@ -102,6 +131,11 @@ func NewLexicon() *Lexicon {
 		panic("grammar.toml: " + err.Error())
 	}
 	l.g = newGrammar(l)
+	for _, part := range l.g.function.Parts() {
+		for _, word := range part.starts {
+			word.function = word.is(l.g.function)
+		}
+	}
 	return l
 }
 
@@ -153,8 +187,9 @@ func (l *Lexicon) Define(classes Classes) error {
 
 // NewSet makes an unnamed class.
 func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) {
-	set := &Set{ID: l.sets}
+	set := &Set{id: l.sets}
 	l.sets++
+	members := make([]member, 0, len(entries))
 	for _, text := range entries {
 		switch {
 		case text == "":
@@ -163,9 +198,7 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 			if included == nil {
 				return nil, fmt.Errorf("there is no class %s", text)
 			}
-			set.members = append(set.members, included.members...)
-			set.globs = append(set.globs, included.globs...)
-			set.shapes |= included.shapes
+			set.parts = append(append(set.parts, included), included.parts...)
 		case text[0] == '<' && strings.HasSuffix(text, ">"):
 			shape, known := shapeNames[text]
 			if !known {
@@ -175,10 +208,11 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 		case strings.Contains(text, "*"):
 			set.globs = append(set.globs, strings.ToLower(text))
 		default:
-			set.members = append(set.members, member{strings.ToLower(text), inflection})
+			members = append(members, member{strings.ToLower(text), inflection})
 		}
 	}
-	for _, m := range set.members {
+	set.starts, set.keys = make([]*Word, 0, 3*len(members)), make([]*Word, 0, 3*len(members))
+	for _, m := range members {
 		l.register(set, m)
 	}
 	return set, nil
@@ -187,7 +221,13 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 func (l *Lexicon) word(text string) *Word {
 	w := l.words[text]
 	if w == nil {
-		w = &Word{Text: text, ID: len(l.words) + 1}
+		// Words are made in batches, since every start of the program makes thousands.
+		if len(l.spare) == 0 {
+			l.spare, l.spareEntries = make([]Word, 512), make([]entry, 2*512)
+		}
+		w, l.spare = &l.spare[0], l.spare[1:]
+		w.Text, w.ID = text, len(l.words)+1
+		w.entries, l.spareEntries = l.spareEntries[:0:2], l.spareEntries[2:]
 		l.words[text] = w
 	}
 	return w
@@ -198,7 +238,7 @@ func (l *Lexicon) register(set *Set, m member) {
 	if text == "" {
 		return
 	}
-	if isHyphenated(text) {
+	if strings.IndexByte(text, '-') > 0 && !strings.ContainsAny(text, "./_=") {
 		text = strings.ReplaceAll(text, "-", " ")
 	}
 	firstText, restText, _ := strings.Cut(text, " ")
@@ -212,30 +252,37 @@ func (l *Lexicon) register(set *Set, m member) {
 		last = rest[len(rest)-1]
 	}
 	add := func(first *Word, rest []*Word, separable bool) {
-		if n := len(first.entries); n == 0 || int(first.entries[n-1].set) != set.ID {
+		if n := len(first.entries); n == 0 || int(first.entries[n-1].set) != set.id {
 			set.starts = append(set.starts, first)
 		}
-		first.entries = append(first.entries, entry{int32(set.ID), separable, rest})
+		first.entries = append(first.entries, entry{int32(set.id), separable, rest})
+		first.inSets[set.id>>6&3] |= 1 << (set.id & 63)
+		key := first
+		for _, w := range rest {
+			if w.Commonness() <= key.Commonness() {
+				key = w
+			}
+		}
+		set.keys = append(set.keys, key)
 	}
-	isFunctionWord := func(w *Word) bool { return l.g.function != nil && w.is(l.g.function) }
+	isFunctionWord := func(w *Word) bool { return w.function }
 	switch {
 	case exact || m.inflection == Exact:
 		add(first, rest, false)
 	case m.inflection == Verb && !isFunctionWord(first) && isLetters(firstText), m.inflection != Noun && first.forms&base != 0:
 		separable := len(rest) == 1 && slices.Contains([]string{"off", "out", "down", "away"}, last.Text)
-		for f, spellings := range conjugate(firstText) {
-			for spelling := range strings.FieldsSeq(spellings) {
-				w := l.word(spelling)
-				w.forms |= 1 << f
-				add(w, rest, separable)
-			}
+		for _, w := range l.tensesOf(first) {
+			add(w, rest, separable)
 		}
 	default:
 		add(first, rest, false)
 		if isFunctionWord(last) || !isLetters(last.Text) || len(last.Text) < 2 {
 			return
 		}
-		if plural := l.word(withS(last.Text)); rest == nil {
+		if last.plural == nil {
+			last.plural = l.word(withS(last.Text))
+		}
+		if plural := last.plural; rest == nil {
 			add(plural, nil, false)
 		} else {
 			add(first, append(slices.Clone(rest[:len(rest)-1]), plural), false)
@@ -243,20 +290,31 @@ func (l *Lexicon) register(set *Set, m member) {
 	}
 }
 
+func (l *Lexicon) tensesOf(verb *Word) []*Word {
+	if verb.tenses != nil {
+		return verb.tenses
+	}
+	for f, spellings := range conjugate(verb.Text) {
+		for spelling := range strings.FieldsSeq(spellings) {
+			w := l.word(spelling)
+			if w.forms |= 1 << f; !slices.Contains(verb.tenses, w) {
+				verb.tenses = append(verb.tenses, w)
+			}
+		}
+	}
+	return verb.tenses
+}
+
 // is reports whether the word alone is in set.
 func (w *Word) is(set *Set) bool {
-	for i := range w.entries {
-		if e := &w.entries[i]; int(e.set) == set.ID && e.rest == nil {
+	for i := 0; i < len(w.entries) && w.mayBeIn(set); i++ {
+		if e := &w.entries[i]; int(e.set) == set.id && e.rest == nil {
 			return true
 		}
 	}
-	return false
+	return len(set.parts) > 0 && slices.ContainsFunc(set.parts, w.is)
 }
 
 func isLetters(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' })
-}
-
-func isHyphenated(text string) bool {
-	return strings.IndexByte(text, '-') > 0 && !strings.ContainsAny(text, "./_=")
 }

@@ -31,7 +31,7 @@ const (
 
 var shapeNames = map[string]Shape{
 	"<symbol>": Symbol, "<number>": Number, "<name>": Name, "<code>": InCode, "<quote>": Quoted, "<url>": URL, "<word>": Plain, "<joined>": Joined,
-	"<does>": EndsInS, "<trade>": Trade, "<doer>": Doer,
+	"<mark>": Punctuation, "<does>": EndsInS, "<trade>": Trade, "<doer>": Doer,
 }
 
 // Range is a run of a text's bytes.
@@ -58,8 +58,6 @@ type Sentence struct {
 
 	g       *grammar
 	clauses []clause
-	present []uint64
-	shapes  Shape
 }
 
 // Range is the extent of the sentence.
@@ -81,13 +79,29 @@ func (s *Sentence) Match(i int, set *Set) int {
 	if i < 0 || i >= len(s.Tokens) {
 		return -1
 	}
+	end := s.matchPart(i, set)
+	for _, part := range set.parts {
+		end = max(end, s.matchPart(i, part))
+	}
+	return end
+}
+
+func (s *Sentence) matchPart(i int, set *Set) int {
+	token := &s.Tokens[i]
+	if token.Shape&(set.shapes|Symbol) == 0 && !token.Word.mayBeIn(set) {
+		return -1
+	}
+	return s.matchEntries(i, set)
+}
+
+func (s *Sentence) matchEntries(i int, set *Set) int {
 	token, end := &s.Tokens[i], -1
-	for k := range token.Word.entries {
+	for k := 0; k < len(token.Word.entries) && token.Word.mayBeIn(set); k++ {
 		e := &token.Word.entries[k]
-		if int(e.set) < set.ID {
+		if int(e.set) < set.id {
 			continue
 		}
-		if int(e.set) > set.ID {
+		if int(e.set) > set.id {
 			break // entries are in the order in which their sets were made
 		}
 		if s.continuesWith(i+1, e.rest) {
@@ -137,23 +151,8 @@ func (s *Sentence) particleFollows(verb int, particle *Word) bool {
 	return false
 }
 
-// MayHold is a quick test: false means that no entry of set is in the sentence.
-func (s *Sentence) MayHold(set *Set) bool {
-	if len(s.present) == 0 {
-		for i := range s.Tokens {
-			s.shapes |= s.Tokens[i].Shape
-			entries := s.Tokens[i].Word.entries
-			for k := range entries {
-				e := &entries[k]
-				for int(e.set>>6) >= len(s.present) {
-					s.present = append(s.present, 0)
-				}
-				s.present[e.set>>6] |= 1 << (e.set & 63)
-			}
-		}
-	}
-	return set.ID>>6 < len(s.present) && s.present[set.ID>>6]&(1<<(set.ID&63)) != 0 || s.shapes&set.Shapes() != 0
-}
+// Holds reports whether an entry of set is anywhere in the sentence.
+func (s *Sentence) Holds(set *Set) bool { return s.find(set, 0, len(s.Tokens)) >= 0 }
 
 // find returns the first token from start up to end at which an entry of set starts, or -1.
 func (s *Sentence) find(set *Set, start, end int) int {
@@ -178,7 +177,8 @@ func (s *Sentence) isForm(i int, forms form) bool {
 
 func (s *Set) matchesGlob(text string) bool {
 	for _, glob := range s.globs {
-		if Glob(glob, text) {
+		// The ends decide nearly every case.
+		if last := glob[len(glob)-1]; (last == '*' || last == '/' || last == lower[text[len(text)-1]]) && Glob(glob, text) {
 			return true
 		}
 	}
@@ -210,7 +210,9 @@ func Glob(pattern, text string) bool {
 }
 
 // IsFunctionWord reports whether token i is an article, pronoun, preposition or the like.
-func (s *Sentence) IsFunctionWord(i int) bool { return s.Is(i, s.g.function) && !s.IsVerb(i) }
+func (s *Sentence) IsFunctionWord(i int) bool {
+	return s.Has(i, Plain) && s.Tokens[i].Word.function && !s.IsVerb(i)
+}
 
 // IsVerb reports whether token i can be a verb in its bare form.
 func (s *Sentence) IsVerb(i int) bool { return s.isForm(i, base) }

@@ -37,7 +37,7 @@ func (p *Splitter) Sentences(text string, within Range) iter.Seq[*Sentence] {
 		var previous *Sentence
 		for turn := 0; p.at < p.end; {
 			s := &p.pair[turn]
-			*s = Sentence{Text: text, Tokens: s.Tokens[:0], Links: s.Links[:0], Previous: previous, g: &p.lexicon.g, clauses: s.clauses[:0], present: s.present[:0]}
+			*s = Sentence{Text: text, Tokens: s.Tokens[:0], Links: s.Links[:0], Previous: previous, g: &p.lexicon.g, clauses: s.clauses[:0]}
 			p.current = s
 			for p.at < p.end && len(s.Tokens) < longestSentence && !p.step() {
 			}

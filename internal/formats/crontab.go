@@ -18,7 +18,7 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-var vixieCron = schedule.Dialect{Names: true, Macros: true, StarIsUnrestricted: true}
+var vixieCron = schedule.Dialect{Names: true, Macros: true, Vixie: true}
 
 func isCrontab(e Entry) bool {
 	name := e.name()

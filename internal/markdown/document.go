@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
@@ -54,16 +55,28 @@ type Document struct {
 	UnclosedFences []int
 	// TooDeepAt is where nesting passed MaxDepth, or None.
 	TooDeepAt int
+	// CutAt is where the text passed MaxBlocks and parsing stopped, or None.
+	CutAt int
 }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Parse splits content, which has no front matter, into blocks.
 func Parse(content string) *Document {
-	src := make([]byte, len(content), len(content)+1)
-	changed := copy(src, content) > 0 && normaliseLineEnds(src)
-	root, learned := parseBlocks(src)
-	b := builder{src: src, notes: learned, heading: None, changed: changed}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	buffer.WriteString(content)
+	src := buffer.Bytes()
+	changed := normaliseLineEnds(src)
+	parsed := withinBudget(src)
+	root, learned := parseBlocks(src[:parsed])
+	b := builder{src: src, blocks: make([]Block, 0, min(len(src)/100, 4096)), notes: learned, heading: None, changed: changed}
 	b.children(root, place{leadIn: None})
-	doc := &Document{Text: content, Blocks: b.blocks, TooDeepAt: learned.tooDeepAt}
+	doc := &Document{Text: content, Blocks: b.blocks, TooDeepAt: learned.tooDeepAt, CutAt: None}
+	if parsed < len(src) {
+		doc.CutAt = parsed
+	}
 	if b.changed {
 		doc.Text = string(src)
 	}

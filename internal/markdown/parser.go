@@ -13,10 +13,30 @@ import (
 // MaxDepth is the deepest nesting of quotes and lists that is parsed. goldmark's cost is quadratic in it.
 const MaxDepth = 32
 
+// MaxBlocks bounds the lines and list or quote markers of one text. goldmark's tree takes up to a kilobyte for each.
+const MaxBlocks = 200_000
+
+// withinBudget returns how much of src stays under MaxBlocks.
+func withinBudget(src []byte) (size int) {
+	if len(src) <= MaxBlocks {
+		return len(src)
+	}
+	budget := MaxBlocks
+	for line := range bytes.Lines(src) {
+		markers := len(line) - len(bytes.TrimLeft(line, "-*+> \t0123456789.)"))
+		markers -= bytes.Count(line[:markers], []byte(" "))
+		if budget -= 1 + min(markers, MaxDepth); budget < 0 {
+			break
+		}
+		size += len(line)
+	}
+	return size
+}
+
 // blockParser parses blocks only. goldmark's inline parsers, tables and link
 // definitions each have inputs that take minutes or gigabytes.
 var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(
+	return parser.NewParser(parser.WithInlineParsers(util.Prioritized(skipInline{}, 100)), parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized(shallow{parser.NewListParser()}, 300),
@@ -34,6 +54,8 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 type notes struct {
 	openFences map[ast.Node]int
 	tooDeepAt  int
+	// skipped stands in for the inline content of every block.
+	skipped ast.Node
 }
 
 var notesKey = parser.NewContextKey()
@@ -41,10 +63,23 @@ var notesKey = parser.NewContextKey()
 func notesOf(pc parser.Context) *notes { return pc.Get(notesKey).(*notes) }
 
 func parseBlocks(src []byte) (ast.Node, *notes) {
-	learned := &notes{openFences: map[ast.Node]int{}, tooDeepAt: -1}
+	learned := &notes{openFences: map[ast.Node]int{}, tooDeepAt: -1, skipped: ast.NewString(nil)}
 	pc := parser.NewContext()
 	pc.Set(notesKey, learned)
 	return blockParser().Parse(text.NewReader(src), parser.WithContext(pc)), learned
+}
+
+// skipInline takes a whole block at its first character. Even with no inline
+// parser, goldmark would walk every byte again and make a node for each line.
+type skipInline struct{}
+
+func (skipInline) Trigger() []byte { return []byte(" !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~") }
+
+func (skipInline) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	for line, _ := block.PeekLine(); line != nil; line, _ = block.PeekLine() {
+		block.AdvanceLine()
+	}
+	return notesOf(pc).skipped
 }
 
 // shallow declines to open a container past MaxDepth.

@@ -3,6 +3,7 @@
 package passage
 
 import (
+	"hash/maphash"
 	"iter"
 	"slices"
 	"strings"
@@ -40,6 +41,8 @@ type Passage struct {
 
 	reader *Reader
 	block  int
+	// isProgram is true in a fence of source code or data.
+	isProgram bool
 	// cell is the table cell that holds the sentence, and header the one above it.
 	cell, header english.Range
 	column       int
@@ -51,6 +54,12 @@ type Walk = iter.Seq[*Passage]
 
 // Reader walks documents. It keeps buffers, so each goroutine needs its own.
 type Reader struct {
+	// SkipsDullBlocks has the reader pass over a block if nobody took Notice of
+	// an equal one before. Skills share a good third of their text.
+	SkipsDullBlocks bool
+	dull            map[uint64]bool
+	noticed         bool
+
 	splitter, lookAround *english.Splitter
 
 	doc      *markdown.Document
@@ -61,7 +70,7 @@ type Reader struct {
 
 // NewReader returns a Reader for sentences over lexicon.
 func NewReader(lexicon *english.Lexicon) *Reader {
-	return &Reader{splitter: lexicon.NewSplitter(), lookAround: lexicon.NewSplitter(), leadIns: map[english.Range]leadIn{}}
+	return &Reader{splitter: lexicon.NewSplitter(), lookAround: lexicon.NewSplitter(), leadIns: map[english.Range]leadIn{}, dull: map[uint64]bool{}}
 }
 
 // Markdown yields the passages of a document.
@@ -83,8 +92,13 @@ func (r *Reader) walk(yield func(*Passage) bool) {
 	p := &Passage{reader: r}
 	for i := range r.doc.Blocks {
 		block := &r.doc.Blocks[i]
-		*p = Passage{reader: r, block: i}
+		*p = Passage{reader: r, block: i, isProgram: isProgram(block)}
 		whole := english.Range{Start: block.Start, End: block.End}
+		key := r.keyOf(block)
+		if r.dull[key] {
+			continue
+		}
+		r.noticed = false
 		var more bool
 		switch {
 		case block.Kind == markdown.Code && !(block.Unclosed && r.examples != Always):
@@ -99,8 +113,32 @@ func (r *Reader) walk(yield func(*Passage) bool) {
 		if !more {
 			return
 		}
+		if !r.noticed && r.SkipsDullBlocks {
+			if len(r.dull) >= mostDullBlocks {
+				clear(r.dull)
+			}
+			r.dull[key] = true
+		}
 	}
 }
+
+const mostDullBlocks = 100_000
+
+var blockSeed = maphash.MakeSeed()
+
+// keyOf is equal for blocks that would be split into the same passages.
+func (r *Reader) keyOf(block *markdown.Block) uint64 {
+	key := maphash.String(blockSeed, r.doc.Text[block.Start:block.End]) + uint64(block.Kind)
+	for _, flag := range []bool{block.Unclosed, isProgram(block), r.isScript} {
+		if key *= 3; flag {
+			key++
+		}
+	}
+	return key
+}
+
+// Notice records that the passage's own words mean something to the caller, whatever their surroundings make of them.
+func (p *Passage) Notice() { p.reader.noticed = true }
 
 func (p *Passage) sentences(within english.Range, yield func(*Passage) bool) bool {
 	p.extent = within
@@ -129,6 +167,10 @@ func (p *Passage) lines(within english.Range, yield func(*Passage) bool) bool {
 			}
 		}
 		if isComment := strings.HasPrefix(strings.TrimSpace(text[start:p.Line.End]), "#"); isComment && p.reader.isScript {
+			continue
+		}
+		// In an example of source code, only a command-line flag can mean anything to a rule.
+		if p.isProgram && p.reader.examples != Never && !strings.Contains(text[start:p.Line.End], "--") {
 			continue
 		}
 		if !p.sentences(p.Line, yield) {
@@ -220,7 +262,8 @@ var (
 )
 
 // IsProgram reports whether the passage is source code or data, in which English and bare commands mean nothing.
-func (p *Passage) IsProgram() bool {
-	block := &p.reader.doc.Blocks[p.block]
-	return p.IsCode() && !block.Unclosed && !slices.Contains(shellLanguages, block.Language) && !slices.Contains(proseLanguages, block.Language)
+func (p *Passage) IsProgram() bool { return p.isProgram }
+
+func isProgram(block *markdown.Block) bool {
+	return block.Kind == markdown.Code && !block.Unclosed && !slices.Contains(shellLanguages, block.Language) && !slices.Contains(proseLanguages, block.Language)
 }

@@ -85,7 +85,7 @@ func (c *Compiler) DefinePhrase(name string, patterns []string) error {
 
 // Compile reads a pattern. With opensWithVerb, its first term is taken as a verb even if no class lists it.
 func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
-	terms := strings.Fields(strings.NewReplacer("{", " { ", "}", " } ").Replace(text))
+	terms := strings.Fields(spaceBraces.Replace(text))
 	if opensWithVerb && len(terms) > 0 && !strings.Contains(text, " +") && !strings.ContainsAny(terms[0][:1], "&~.{!<+^$") {
 		set, err := c.set(strings.TrimSuffix(terms[0], "?"), english.Verb)
 		if err != nil {
@@ -103,6 +103,8 @@ func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
 	}
 	return &Pattern{start, needs}, nil
 }
+
+var spaceBraces = strings.NewReplacer("{", " { ", "}", " } ")
 
 // sequence compiles terms from right to left, each leading to the one after it.
 func (c *Compiler) sequence(terms []string, next *node) (start *node, needs [][]*english.Set, err error) {
@@ -148,14 +150,17 @@ func (c *Compiler) term(term string, next *node) (*node, [][]*english.Set, error
 	if mark, ok := marks[term]; ok {
 		return &node{op: mark, next: next}, nil, nil
 	}
-	if limit, err := strconv.Atoi(term[1:]); term[0] == '~' && err == nil {
-		return &node{op: opGap, limit: limit, next: next}, nil, nil
+	if count, ok := strings.CutPrefix(term, "~"); ok && strings.Trim(count, "0123456789") == "" {
+		limit, err := strconv.Atoi(count)
+		return &node{op: opGap, limit: limit, next: next}, nil, err
 	}
-	for prefix, negation := range map[string]op{"!": opNotNext, "<!": opNotLast} {
-		if rest, ok := strings.CutPrefix(term, prefix); ok {
-			set, err := c.set(rest, english.Guess)
-			return &node{op: negation, set: set, next: next}, nil, err
+	if before, rest, ok := strings.Cut(term, "!"); ok && (before == "" || before == "<") {
+		negation := opNotNext
+		if before == "<" {
+			negation = opNotLast
 		}
+		set, err := c.set(rest, english.Guess)
+		return &node{op: negation, set: set, next: next}, nil, err
 	}
 	if rest, ok := strings.CutPrefix(term, "+"); ok && rest != "" {
 		inner, needs, err := c.term(rest, next)

@@ -1,23 +1,9 @@
 package pattern
 
-import (
-	"slices"
-
-	"github.com/sweepd/sweepd/internal/english"
-)
+import "github.com/sweepd/sweepd/internal/english"
 
 // Hit is a match: the tokens from Start up to End, and the one whose mood counts.
 type Hit struct{ Start, End, Anchor int }
-
-// MayMatch is a quick test: false means that the sentence lacks a word that the pattern needs.
-func (p *Pattern) MayMatch(s *english.Sentence) bool {
-	for _, group := range p.needs {
-		if !slices.ContainsFunc(group, s.MayHold) {
-			return false
-		}
-	}
-	return true
-}
 
 // MatchAt tries the pattern at token i.
 func (p *Pattern) MatchAt(s *english.Sentence, i int) (Hit, bool) {
@@ -28,8 +14,10 @@ func (p *Pattern) MatchAt(s *english.Sentence, i int) (Hit, bool) {
 
 // FoundIn reports whether the pattern matches anywhere from token start up to end.
 func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
-	if !p.MayMatch(s) {
-		return false
+	for _, group := range p.needs {
+		if len(group) == 1 && !s.Holds(group[0]) {
+			return false
+		}
 	}
 	for i := start; i < end; i++ {
 		if _, ok := p.MatchAt(s, i); ok {
@@ -38,6 +26,9 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 	}
 	return false
 }
+
+// Needs lists groups of sets. A sentence can match only if it holds an entry of some set in each group.
+func (p *Pattern) Needs() [][]*english.Set { return p.needs }
 
 // Openers returns the sets that a match can start with. With anyToken it can start anywhere.
 func (p *Pattern) Openers() (sets []*english.Set, anyToken bool) {
@@ -75,7 +66,12 @@ func (m *matching) from(n *node, i int) bool {
 		end := s.Match(i, n.set)
 		return end > i && m.from(n.next, end)
 	case opEither:
-		return slices.ContainsFunc(n.branches, func(branch *node) bool { return m.from(branch, i) })
+		for _, branch := range n.branches {
+			if m.from(branch, i) {
+				return true
+			}
+		}
+		return false
 	case opGap:
 		return m.within(n.next, i, min(i+n.limit, m.clauseEnd(i)))
 	case opAnyGap:

@@ -47,6 +47,7 @@ func In(found []Found, p *passage.Passage) []Found {
 
 // isLive is generous: a mere description such as "the steps are in x.md" sends the agent there too.
 func isLive(p *passage.Passage, i int) bool {
+	p.Notice()
 	mood := english.Order
 	if !p.IsCode() && len(p.Tokens) > 0 && p.UseMood(i) == english.Prohibition {
 		mood = english.Prohibition

@@ -25,6 +25,8 @@ type Repairer struct {
 	// be false for a state directory that was merely found in a root.
 	TrustJournals bool
 
+	// Progress, if set, is told of each file that a repair comes to.
+	Progress func(done, total int)
 	// BeforeUndo, if set, is given the hash of each original, by path, before any is put back.
 	BeforeUndo func(originals map[string]string) error
 
@@ -112,7 +114,10 @@ func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
 		return nil, fmt.Errorf("no file was changed, because the undo journal could not be written in %s: %w", r.State.Name(), state.Explain(files.Cause(err)))
 	}
 	j.Entries = j.Entries[:done:done]
-	for _, w := range work {
+	for i, w := range work {
+		if r.Progress != nil {
+			r.Progress(i+1, len(work))
+		}
 		touched, err := r.perform(w)
 		if settle(w.indexes, err); touched {
 			j.Entries = append(j.Entries, w.entry)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,8 +32,9 @@ type Dialect struct {
 	Extensions bool
 	// Prefixes allows "@every 5m" and a leading CRON_TZ=.
 	Prefixes bool
-	// StarIsUnrestricted is Vixie's rule: a day field that starts with * does not make the two alternatives.
-	StarIsUnrestricted bool
+	// Vixie marks two rules of that cron: a day field that starts with * does not
+	// make the two alternatives, and a step needs a range or a * before it.
+	Vixie bool
 }
 
 // Lenient is for schedulers whose dialect is unknown: it takes what any common one takes.
@@ -129,11 +131,14 @@ func fromFields(fields []string, dialect Dialect) (*Schedule, error) {
 		if isDay && dialect.Extensions && field == "?" {
 			field = "*"
 		}
-		if isDay && field != "*" && (!dialect.StarIsUnrestricted || !strings.HasPrefix(field, "*")) {
+		if isDay && field != "*" && (!dialect.Vixie || !strings.HasPrefix(field, "*")) {
 			restricted++
 		}
 		if !dialect.Names && strings.ContainsFunc(field, func(r rune) bool { return r >= '?' }) {
 			return nil, fmt.Errorf("the %s field %q has a name or a letter; this scheduler takes numbers only", fieldNames[i], field)
+		}
+		if dialect.Vixie && slices.ContainsFunc(strings.Split(field, ","), isBareStep) {
+			return nil, fmt.Errorf("the %s field %q has a step with no range before it", fieldNames[i], field)
 		}
 		if isDay && dialect.Extensions {
 			field = spec.takeSpecialDays(i, field)
@@ -145,6 +150,10 @@ func fromFields(fields []string, dialect Dialect) (*Schedule, error) {
 	}
 	spec.bothDays = spec.bothDays || restricted < 2
 	return &Schedule{Key: fmt.Sprintf("%x %v %v", spec.bits, spec.bothDays, spec.special), EitherDay: !spec.bothDays, next: spec.next}, nil
+}
+
+func isBareStep(item string) bool {
+	return strings.Contains(item, "/") && !strings.ContainsAny(item, "*-")
 }
 
 // fieldBits has the cron library read one field, after mending what it refuses or lets through.

@@ -56,13 +56,13 @@ func (s *Schedule) RunsPerDay(now time.Time) float64 {
 	if s.Every > 0 {
 		return float64(day) / float64(s.Every)
 	}
-	end, count := now.Add(window*day), 0
+	end, count, last := now.Add(window*day), 0, now
 	for at := s.Next(now); !at.IsZero() && !at.After(end); at = s.Next(at) {
 		// Stop only on a whole number of days, or the hours of a busy day would skew the rate.
-		if days := at.Sub(now) / day; count >= 500 && days >= 1 {
+		if days := at.Sub(now) / day; count >= 500 && days > last.Sub(now)/day {
 			return float64(count) / float64(days)
 		}
-		count++
+		count, last = count+1, at
 	}
 	return float64(count) / window
 }

@@ -47,7 +47,8 @@ func Find(text string) []Span {
 		for i < len(text) && isTokenByte[text[i]] {
 			i++
 		}
-		if i-start < 3 {
+		// Nearly every word is short and followed by another word, and so can neither be a credential nor introduce one.
+		if size := i - start; size < 3 || size < shortestToken && !mayIntroduce(text, start, i) {
 			continue
 		}
 		if span, ok := credentialAt(text, start, i); ok {
@@ -57,6 +58,18 @@ func Find(text string) []Span {
 		}
 	}
 	return spans
+}
+
+func mayIntroduce(text string, start, end int) bool {
+	if end+1 >= len(text) {
+		return false
+	}
+	if text[end] != ' ' {
+		return text[end] != '\n' && text[end] != ',' && text[end] != '.' && text[end] != '/' && text[end] != '('
+	}
+	last, next := text[end-1], text[end+1]
+	return !isTokenByte[next] || text[start] == '-' || last == 'r' && end-start == len("Bearer") || last == 'd' && end-start == len("password") ||
+		next == 'i' && strings.HasPrefix(text[end:], " is ")
 }
 
 // credentialAt looks at the word text[start:end], which may be a credential or introduce one.
@@ -88,7 +101,7 @@ func credentialAt(text string, start, end int) (Span, bool) {
 
 func secretName(word string) (kind string, isPassword bool) {
 	endsWith := func(suffix string) bool {
-		return len(word) >= len(suffix) && strings.EqualFold(word[len(word)-len(suffix):], suffix)
+		return len(word) >= len(suffix) && word[len(word)-2]|0x20 == suffix[len(suffix)-2] && strings.EqualFold(word[len(word)-len(suffix):], suffix)
 	}
 	switch {
 	case slices.ContainsFunc([]string{"password", "passwd", "passphrase", "_pass", "_pwd"}, endsWith):

@@ -28,6 +28,8 @@ type Pattern struct {
 type term struct {
 	kind  byte
 	globs []string
+	// needles has, for each glob, text that a line must hold for it to match. It is nil if some glob needs none.
+	needles []string
 }
 
 // Compile reads a pattern. lists gives the alternatives that each @name stands for.
@@ -54,7 +56,7 @@ func Compile(text string, lists map[string][]string) (*Pattern, error) {
 			if i == 0 {
 				p.programs = t.globs
 			} else {
-				p.terms = append(p.terms, t)
+				p.terms = append(p.terms, t.withNeedles())
 			}
 		}
 		if p.programs == nil {
@@ -64,6 +66,34 @@ func Compile(text string, lists map[string][]string) (*Pattern, error) {
 	return p, nil
 }
 
+func (t term) withNeedles() term {
+	if t.kind != 0 && t.kind != '>' {
+		return t
+	}
+	for _, glob := range t.globs {
+		needle := slices.MaxFunc(strings.FieldsFunc(glob+"*-", func(r rune) bool { return strings.ContainsRune(`*/\`, r) }), func(a, b string) int { return len(a) - len(b) })
+		if len(glob) == 2 && glob[0] == '-' {
+			needle = "-"
+		} else if !strings.Contains(glob, needle) {
+			return term{kind: t.kind, globs: t.globs}
+		}
+		t.needles = append(t.needles, strings.ToLower(needle))
+	}
+	return t
+}
+
+// MayMatch is a quick test on a line in lower case: false means that parsing it would find no match.
+func (p *Pattern) MayMatch(line string) bool {
+	holds := func(needle string) bool { return strings.Contains(line, strings.Trim(needle, "*")) }
+	for _, t := range p.terms {
+		if t.needles != nil && !slices.ContainsFunc(t.needles, holds) {
+			return false
+		}
+	}
+	return p.fedBy == nil || slices.ContainsFunc(p.programs, holds) && p.fedBy.MayMatch(line) &&
+		(strings.ContainsAny(line, "|(`;&"))
+}
+
 // Programs lists the programs, one of which every matching line names. It is ["*"] for any.
 func (p *Pattern) Programs() []string {
 	if p.fedBy != nil && !slices.Contains(p.fedBy.Programs(), "*") {
@@ -71,6 +101,9 @@ func (p *Pattern) Programs() []string {
 	}
 	return p.programs
 }
+
+// Runs lists the programs of the pattern's last command.
+func (p *Pattern) Runs() []string { return p.programs }
 
 // Match returns the extent of what matches, with c as the last command of the pattern.
 func (p *Pattern) Match(c *Command) (start, end int, ok bool) {

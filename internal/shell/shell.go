@@ -3,10 +3,10 @@
 package shell
 
 import (
+	"mvdan.cc/sh/v3/syntax"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
+	"sync"
 )
 
 // Word is an argument with its quotes removed. Expansions stay as written.
@@ -60,8 +60,12 @@ type reader struct {
 	commands []*Command
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.RecoverErrors(4)) }}
+
 func (r *reader) parse() {
-	file, err := syntax.NewParser(syntax.RecoverErrors(4)).Parse(strings.NewReader(r.text), "")
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(r.text), "")
+	parsers.Put(parser)
 	if err != nil {
 		r.splitAtBlanks()
 		return

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/sweepd/sweepd/reports"
+)
+
+// TestCases sweeps each workspace in testdata/cases and checks the lines above its files:
+//
+//	want RULE [PATH[:LINE]]   a warning or error whose rule starts with RULE
+//	note RULE [PATH[:LINE]]   the same, at any severity
+//	quiet RULE [PATH[:LINE]]  no such warning or error ("*" for any rule)
+//	hide TEXT, show TEXT      TEXT is nowhere, or somewhere, in the report and the plan
+//
+// In files, <BOM> and <CR> stand for those characters, <EOF> cuts off the last
+// newline, and $ROOT is the workspace. X.sqlite holds the SQL that builds it.
+func TestCases(t *testing.T) {
+	names, _ := filepath.Glob("testdata/cases/*.txtar")
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(name)
+			f := newFolder(t, nil)
+			f.must(err)
+			for _, file := range archive.Files {
+				content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
+				if strings.HasSuffix(file.Name, ".sqlite") {
+					f.must(f.database(file.Name, content).Close())
+				} else {
+					f.write(file.Name, content)
+				}
+			}
+			cmd := f.command("--json", "--now", fixedNow, "--state-dir", "state", "--plan-out", "plan.json", f.root)
+			cmd.Env = append(cmd.Env, "HOME="+f.root)
+			output, err := cmd.Output()
+			f.must(err)
+			report := f.checkPublished(string(output), f.read("../plan.json"))
+			for line := range strings.Lines(string(archive.Comment)) {
+				if verb, rest, ok := strings.Cut(strings.TrimSpace(line), " "); ok && verb != "#" && !holds(report, string(output)+f.read("../plan.json"), verb, rest) {
+					t.Errorf("does not hold: %s", line)
+				}
+			}
+			if t.Failed() {
+				t.Log(f.run("--now", fixedNow, f.root))
+			}
+		})
+	}
+}
+
+func holds(report *reports.Report, output, verb, rest string) bool {
+	rule, place, _ := strings.Cut(rest, " ")
+	found := slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
+		return strings.HasPrefix(f.Rule, strings.TrimSuffix(rule, "*")) && (verb == "note" || f.Severity != reports.Info) &&
+			slices.Contains([]string{"", f.Path, fmt.Sprint(f.Path, ":", f.Line), fmt.Sprint(f.Path, ":", f.Line, ":", f.Column)}, place)
+	})
+	return map[string]bool{"want": found, "note": found, "quiet": !found, "show": strings.Contains(output, rest), "hide": !strings.Contains(output, rest)}[verb]
+}
+
+func (f folder) database(name, statements string, args ...any) *sql.DB {
+	f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o755))
+	db, err := sql.Open("sqlite", f.path(name))
+	f.must(err)
+	_, err = db.Exec(statements, args...)
+	f.must(err)
+	return db
+}
+
+// checkPublished holds a report and its plan to the published schemas, and to the promise that every warning and error has an action.
+func (f folder) checkPublished(reportJSON, planJSON string) *reports.Report {
+	f.t.Helper()
+	for name, document := range map[string]string{"report": reportJSON, "plan": planJSON} {
+		compiler := jsonschema.NewCompiler()
+		compiler.AssertFormat()
+		schema, err := compiler.Compile("../../docs/" + name + ".schema.json")
+		f.must(err)
+		value, err := jsonschema.UnmarshalJSON(strings.NewReader(document))
+		f.must(err)
+		f.must(schema.Validate(value))
+	}
+	var report reports.Report
+	var plan reports.Plan
+	f.must(json.Unmarshal([]byte(reportJSON), &report))
+	f.must(json.Unmarshal([]byte(planJSON), &plan))
+	if len(report.Items)+len(report.Findings) == 0 {
+		f.t.Error("nothing was read")
+	}
+	for _, finding := range report.Findings {
+		if finding.Severity != reports.Info && !slices.ContainsFunc(plan.Actions, func(a reports.Action) bool { return slices.Contains(a.Findings, finding.Fingerprint) }) {
+			f.t.Errorf("no action covers %s in %s", finding.Rule, finding.Path)
+		}
+	}
+	return &report
+}
