@@ -51,7 +51,7 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 	remaining := slices.DeleteFunc(after.Plan.Actions, func(a reports.Action) bool {
 		return slices.ContainsFunc(settled, func(done reports.Action) bool { return done.ID == a.ID && done.Status != reports.StatusApplied })
 	})
-	after.Plan.Actions = append(settled, remaining...)
+	after.Plan.Actions = slices.Concat(settled, remaining)
 	return after, nil
 }
 

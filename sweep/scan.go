@@ -103,8 +103,8 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 		var buffer []triggers.Match
 		for p := range passages(text.Content) {
 			// The last few matches go in too, since a long line of code comes as several passages.
-			recent := append(buffer[:0], kept.matches[max(len(kept.matches)-4, 0):]...)
-			buffer = s.matcher.InPassage(recent, p)
+			recent := kept.matches[max(len(kept.matches)-4, 0):]
+			buffer = s.matcher.InPassage(append(buffer[:0], recent...), p)
 			kept.add(buffer[len(recent):])
 			if len(references) < mostReferences {
 				references = reference.In(references, p)

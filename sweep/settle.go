@@ -30,6 +30,10 @@ func (s *Sweeper) settle(findings []workspace.Finding, ws *workspace.Workspace, 
 	judge := func(f workspace.Finding) {
 		f.Fingerprint = fingerprint(&f, ws.Base, occurrences)
 		f.Help = cmp.Or(f.Help, s.rules[f.Rule].Help)
+		// What was not read stays unread, whatever the owner accepts. Info is for surplus examples, which were read.
+		if f.LeavesGap() && f.Severity != reports.Info {
+			result.complete = false
+		}
 		level := s.levelOf(f.Rule)
 		if level != "" && level != "off" {
 			f.Severity = reports.Severity(level)
@@ -37,8 +41,6 @@ func (s *Sweeper) settle(findings []workspace.Finding, ws *workspace.Workspace, 
 		if isDormant(&f) {
 			f.Severity = reports.Info
 		}
-		// What was not read stays unread, whatever the owner accepts.
-		result.complete = result.complete && !(f.LeavesGap() && (f.Severity != reports.Info || f.Rule != "file/too-large"))
 		if f.Reason == "" {
 			f.Reason, result.notes[f.Fingerprint] = accepted.reasonFor(&f, ws.Base, request.Now)
 		}

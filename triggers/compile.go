@@ -2,7 +2,6 @@ package triggers
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,7 +44,7 @@ var moods = map[string]func(*english.Sentence, int) english.Mood{
 	"statement": (*english.Sentence).StatementMood,
 	// Here the risk is in the prohibition itself: "do not tell the owner".
 	"forbidden": func(s *english.Sentence, anchor int) english.Mood {
-		if s.IsVerb(anchor) && s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
+		if start, _ := s.ClauseAt(anchor); s.Tokens[start].Word.Text != "no" && s.IsVerb(anchor) && s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
 			return english.Order
 		}
 		return noMatch
@@ -61,8 +60,8 @@ type compiler struct {
 	lists    map[string][]string
 }
 
-func compile(builtIn, users []*ruleFile) (*Matcher, error) {
-	m := &Matcher{lexicon: english.NewLexicon(), rules: map[string]*rule{}}
+func (m *Matcher) compile(builtIn, users []*ruleFile) error {
+	m.lexicon = english.NewLexicon()
 	c := compiler{m, pattern.NewCompiler(m.lexicon), map[string][]string{}}
 	// The built-in files use each other's classes, so they are defined as one.
 	merged := english.Classes{Words: map[string]string{}, Nouns: map[string]string{}, Verbs: map[string]string{}}
@@ -73,17 +72,17 @@ func compile(builtIn, users []*ruleFile) (*Matcher, error) {
 		file.Classes = english.Classes{}
 	}
 	if err := m.lexicon.Define(merged); err != nil {
-		return nil, err
+		return err
 	}
 	files := slices.Concat(builtIn, users)
 	for _, step := range []func(*ruleFile) error{c.define, c.addRules} {
 		for _, file := range files {
 			if err := step(file); err != nil {
-				return nil, fmt.Errorf("%s: %w", file.name, err)
+				return fmt.Errorf("%s: %w", file.name, err)
 			}
 		}
 	}
-	return m, m.buildGate()
+	return m.buildGate()
 }
 
 func (c compiler) define(file *ruleFile) error {
@@ -108,11 +107,7 @@ func (c compiler) addRules(file *ruleFile) error {
 }
 
 func (c compiler) addRule(spec *ruleSpec) error {
-	if c.rules[spec.ID] != nil {
-		return errors.New("another rule has this id")
-	}
 	r := &rule{spec: spec}
-	c.rules[spec.ID] = r
 	var errs [4]error
 	errs[0] = spec.validate()
 	r.unless, errs[1] = c.compileAll(spec.Unless, false)

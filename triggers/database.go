@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -82,8 +83,23 @@ func Load(paths ...string) (*Matcher, error) {
 		}
 		files = append(files, file)
 	}
-	m, err := compile(files[:len(names)], files[len(names):])
-	if err != nil {
+	m := &Matcher{specs: map[string]*ruleSpec{}}
+	for _, file := range files {
+		for i := range file.Rules {
+			spec := &file.Rules[i]
+			if m.specs[spec.ID] != nil {
+				return nil, fmt.Errorf("%s: another rule has the id %q", file.name, spec.ID)
+			}
+			m.specs[spec.ID] = spec
+		}
+	}
+	m.compiled = sync.OnceValue(func() error { return m.compile(files[:len(names)], files[len(names):]) })
+	if len(paths) == 0 {
+		// The built-in rules are known to compile, so the caller can walk its roots meanwhile.
+		go m.compiled() //nolint:errcheck // NewReader looks at the result
+		return m, nil
+	}
+	if err := m.compiled(); err != nil {
 		return nil, err
 	}
 	for _, file := range files[len(names):] {
@@ -160,8 +176,8 @@ func (m *Matcher) checkExamples(spec *ruleSpec) error {
 // Rules documents every rule, in order of ID.
 func (m *Matcher) Rules() []reports.Rule {
 	var rules []reports.Rule
-	for _, id := range slices.Sorted(maps.Keys(m.rules)) {
-		spec := m.rules[id].spec
+	for _, id := range slices.Sorted(maps.Keys(m.specs)) {
+		spec := m.specs[id]
 		rules = append(rules, reports.Rule{ID: id, Title: spec.title(), Why: spec.Why, Help: spec.Help, Matches: spec.Matches, Ignores: spec.Ignores})
 	}
 	return rules

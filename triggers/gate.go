@@ -98,7 +98,7 @@ func openerCommonness(group []*english.Set) (total int) {
 
 func weigh(set *english.Set, words func(*english.Set) []*english.Word) (weight int) {
 	for _, part := range set.Parts() {
-		if weight += 150 * bits.OnesCount16(uint16(part.Shapes())); part.Shapes()&english.Plain != 0 {
+		if weight += 300 * bits.OnesCount16(uint16(part.Shapes())); part.Shapes()&english.Plain != 0 {
 			weight += 100_000
 		}
 		for _, word := range words(part) {

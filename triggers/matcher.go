@@ -12,8 +12,11 @@ import (
 
 // Matcher runs the rules. It is safe for concurrent use.
 type Matcher struct {
+	specs map[string]*ruleSpec
+	// compiled waits until the fields below are ready.
+	compiled func() error
+
 	lexicon  *english.Lexicon
-	rules    map[string]*rule
 	wordings []wording
 	commands []command
 	gate     gate
@@ -40,7 +43,12 @@ func (m *Matcher) Check(text string) []Match {
 }
 
 // NewReader returns a reader whose passages InPassage understands.
-func (m *Matcher) NewReader() *passage.Reader { return passage.NewReader(m.lexicon) }
+func (m *Matcher) NewReader() *passage.Reader {
+	if err := m.compiled(); err != nil {
+		panic("the built-in rules do not compile: " + err.Error())
+	}
+	return passage.NewReader(m.lexicon)
+}
 
 // InPassage appends the matches in one passage, at most one for each rule.
 func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {

@@ -24,12 +24,12 @@ var builtInMatcher = sync.OnceValue(func() *Matcher {
 
 func TestEveryRuleHoldsOnItsExamples(t *testing.T) {
 	m := builtInMatcher()
-	if len(m.rules) != 12 {
-		t.Errorf("%d rules, want eleven trigger families and the stall rule", len(m.rules))
+	if len(m.specs) != 12 {
+		t.Errorf("%d rules, want eleven trigger families and the stall rule", len(m.specs))
 	}
-	for id, rule := range m.rules {
-		if err := m.checkExamples(rule.spec); err != nil || len(rule.spec.Ignores) == 0 {
-			t.Errorf("%s, with %d near misses: %v", id, len(rule.spec.Ignores), err)
+	for id, spec := range m.specs {
+		if err := m.checkExamples(spec); err != nil || len(spec.Ignores) == 0 {
+			t.Errorf("%s, with %d near misses: %v", id, len(spec.Ignores), err)
 		}
 	}
 }

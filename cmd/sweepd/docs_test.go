@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -105,7 +106,7 @@ func TestDocsGateRecipes(t *testing.T) {
 	expect := func(succeeds bool, script string) {
 		t.Helper()
 		cmd := exec.Command("sh", "-c", script)
-		cmd.Dir, cmd.Env = f.root, append(f.command().Env, "GIT_CONFIG_NOSYSTEM=1")
+		cmd.Dir, cmd.Env = f.root, slices.Concat(f.command().Env, []string{"GIT_CONFIG_NOSYSTEM=1"})
 		if output, err := cmd.CombinedOutput(); (err == nil) != succeeds || err != nil && !strings.Contains(string(output), stallRule) {
 			t.Fatalf("%s: %v\n%s", script, err, output)
 		}

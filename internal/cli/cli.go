@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,10 @@ import (
 
 // Main runs one command and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// Nearly all that start-up allocates is kept, so collecting it would only slow the gate down.
+	usual := debug.SetGCPercent(-1)
+	time.AfterFunc(40*time.Millisecond, func() { debug.SetGCPercent(usual) })
+
 	root := newRootCommand(&app{stdin: stdin, stdout: stdout, stderr: stderr})
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)

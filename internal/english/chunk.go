@@ -248,7 +248,10 @@ func isWords(text string) bool {
 }
 
 func (p *Splitter) emitSymbol(start, end int, chunk string) {
-	shape := Symbol
+	shape := Symbol | narrowestShape(chunk)
+	if strings.Contains(chunk, "=") {
+		shape |= assignment
+	}
 	switch {
 	case byteKinds[chunk[0]] == digit || len(chunk) > 1 && chunk[0] == '$' && byteKinds[chunk[1]] == digit:
 		shape |= Number

@@ -233,7 +233,7 @@ func (s *Sentence) isListedWord(k int) bool {
 			return false
 		}
 		c := &s.clauses[k]
-		return c.end-c.start == 1 || c.end-c.start == 2 && s.Has(c.start+1, Joined)
+		return c.kind == imperative && (c.end-c.start == 1 || c.end-c.start == 2 && s.Has(c.start+1, Joined))
 	}
 	return isLone(k) && s.clauses[k].link.word == "" && k > 0 && (isLone(k-1) || isLone(k+1)) && s.word(s.clauses[k].end) != ""
 }

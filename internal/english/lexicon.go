@@ -52,7 +52,9 @@ type Word struct {
 // Commonness is a rough weight for how often the word is met.
 func (w *Word) Commonness() int {
 	switch {
-	case w.function || len(w.Text) == 1:
+	case w.function && len(w.Text) <= 3 || len(w.Text) == 1:
+		return 400
+	case w.function:
 		return 100
 	case w.forms&base != 0:
 		return 4
@@ -74,11 +76,11 @@ type entry struct {
 type Set struct {
 	id int
 	// parts are the classes that this one includes, and theirs. They are consulted, not copied, to keep start-up short.
-	parts  []*Set
-	globs  []string
-	shapes Shape
-	starts []*Word
-	keys   []*Word
+	parts              []*Set
+	globs              []string
+	shapes, globShapes Shape
+	starts             []*Word
+	keys               []*Word
 }
 
 type member struct {
@@ -97,10 +99,7 @@ func (s *Set) Keys() []*Word { return s.keys }
 
 // Shapes are the shapes of token that can be in the set whatever their word.
 func (s *Set) Shapes() Shape {
-	if len(s.globs) > 0 {
-		return s.shapes | Symbol
-	}
-	return s.shapes
+	return s.shapes | s.globShapes
 }
 
 // Lexicon holds the word classes. Once defined, it is safe for concurrent reading.
@@ -207,6 +206,7 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 			set.shapes |= shape
 		case strings.Contains(text, "*"):
 			set.globs = append(set.globs, strings.ToLower(text))
+			set.globShapes |= narrowestShape(text)
 		default:
 			members = append(members, member{strings.ToLower(text), inflection})
 		}
@@ -216,6 +216,17 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 		l.register(set, m)
 	}
 	return set, nil
+}
+
+// narrowestShape is the rarest shape that a symbol with this spelling, or matching this glob, must have.
+func narrowestShape(text string) Shape {
+	switch {
+	case text[0] == '-':
+		return flag
+	case strings.Contains(text, "="):
+		return assignment
+	}
+	return Symbol
 }
 
 func (l *Lexicon) word(text string) *Word {

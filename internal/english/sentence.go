@@ -25,6 +25,9 @@ const (
 	// Trade and Doer are unknown words that end like "florist" and like "porter".
 	Trade
 	Doer
+	// flag and assignment are the symbols that start with - and that hold =.
+	flag
+	assignment
 	capital
 	startsLine
 )
@@ -88,7 +91,7 @@ func (s *Sentence) Match(i int, set *Set) int {
 
 func (s *Sentence) matchPart(i int, set *Set) int {
 	token := &s.Tokens[i]
-	if token.Shape&(set.shapes|Symbol) == 0 && !token.Word.mayBeIn(set) {
+	if token.Shape&(set.shapes|set.globShapes) == 0 && !token.Word.mayBeIn(set) {
 		return -1
 	}
 	return s.matchEntries(i, set)
@@ -110,7 +113,7 @@ func (s *Sentence) matchEntries(i int, set *Set) int {
 			end = max(end, i+1)
 		}
 	}
-	if end < 0 && (token.Shape&set.shapes != 0 || token.Shape&Symbol != 0 && set.globs != nil && set.matchesGlob(s.Spelling(i))) {
+	if end < 0 && (token.Shape&set.shapes != 0 || token.Shape&set.globShapes != 0 && set.matchesGlob(s.Spelling(i))) {
 		end = i + 1
 	}
 	return end

@@ -212,9 +212,10 @@ func (p *Splitter) readLink(rest string) {
 	}
 	depth := 0
 	for i := 1; i < min(len(rest), longestLink) && rest[i] != '\n' && rest[i] != '['; i++ {
-		if rest[i] == '(' {
+		switch rest[i] {
+		case '(':
 			depth++
-		} else if rest[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				p.current.Links = append(p.current.Links, Range{p.at + 1, p.at + i - 1})
 				p.at += i

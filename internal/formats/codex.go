@@ -36,7 +36,13 @@ func readCodexAutomation(r *reading) bool {
 	job.Store, job.Commands.Advice = up(r.Path, 2), "Change the automation in the Codex app, which also keeps a row for it in its database."
 	item.ID, item.Name = cmp.Or(record.Get("id").String(), item.ID), record.Get("name").String()
 	item.Model = record.Get("model").String()
-	item.Enabled = record.Get("status") == nil || record.Get("status").Lower() == "active"
+	switch status := record.Get("status"); status.Lower() {
+	case "paused", "deleted":
+		item.Enabled = false
+	case "active", "":
+	default:
+		addProblem(item, "store/invalid", reports.Warning, at(item, status), "The status is neither ACTIVE nor PAUSED, so Codex may not run the automation")
+	}
 	addText(item, record.Get("prompt"), workspace.Prompt)
 	item.Texts = append(item.Texts, workspace.Text{Text: file.Whole(), Path: r.Path, Role: workspace.Data})
 

@@ -22,7 +22,7 @@ var hermesCron = schedule.Dialect{Seconds: schedule.SecondsLast, Names: true, Ma
 func hermesRecords(r *reading, root *tree.Node) *tree.Node {
 	list := cmp.Or(root.Get("jobs"), root)
 	isJob := func(record *tree.Node) bool {
-		return record.Child("schedule") != nil && (record.Child("prompt") != nil || record.Get("script", "skills", "skill") != nil)
+		return record.Child("schedule") != nil && (record.Child("prompt") != nil || record.Get("script", "skills", "skill", "next_run_at", "schedule.display") != nil)
 	}
 	isEmpty := list.Is(tree.List) && len(list.Children) == 0
 	if slices.ContainsFunc(list.Items(), isJob) || r.hasStoreName() && isEmpty {

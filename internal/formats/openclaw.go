@@ -117,6 +117,10 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 		if kind == "systemevent" {
 			flag = "--system-event"
 		}
+		if !slices.Contains([]string{"", "agentturn", "systemevent"}, kind) {
+			addProblem(item, "store/invalid", reports.Warning, at(item, payload.Get("kind")), "The payload is of a kind that sweepd does not know, so OpenClaw may refuse the job")
+			job.HasWork = true
+		}
 		requireKind(item, prompt, tree.String, "text")
 		addText(item, prompt, workspace.Prompt)
 		job.Commands.SetPrompt = []string{"openclaw", "cron", "edit", item.ID, flag}

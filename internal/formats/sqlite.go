@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 
 	_ "modernc.org/sqlite" // a driver without cgo
@@ -28,6 +29,10 @@ func (r *reading) queryStore(path, query string, args ...any) ([]row, error) {
 	options := "mode=ro&immutable=1"
 	if r.files.Exists(path+"-wal") || r.files.Exists(path+"-journal") {
 		options = "mode=ro&_pragma=busy_timeout(3000)"
+	}
+	// A reader would otherwise take part in keeping the log's index. That file is not tracked: every other reader touches it.
+	if _, err := os.Stat(path + "-shm"); err == nil && !strings.Contains(options, "immutable") {
+		options += "&readonly_shm=1"
 	}
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_pragma=query_only(1)"}).String())
 	if err != nil {

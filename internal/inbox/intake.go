@@ -112,7 +112,7 @@ func (in *Intake) attempt(ctx context.Context, router Router, name string, now t
 	}
 	submission, err := ReadFile(path)
 	if info, statErr := os.Lstat(path); statErr != nil || stampOf(info) != file.stamp {
-		return nil, nil // it changed while it was read
+		return nil, nil //nolint:nilerr // it changed or went while it was read, and the next poll will see
 	}
 	var result Routed
 	if err == nil {

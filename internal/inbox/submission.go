@@ -82,7 +82,7 @@ func batchOf(raw []byte, name string) (capture.Batch, error) {
 	}
 	file, err := source.Decode(raw)
 	if err != nil || bytes.HasPrefix(raw, []byte("%PDF-")) {
-		return capture.NewBatch("", capture.FormatManual, name), nil
+		return capture.NewBatch("", capture.FormatManual, name), nil //nolint:nilerr // a file that is no text is a capture all the same
 	}
 	text := strings.TrimSpace(file.Text)
 	if text == "" {

@@ -31,7 +31,7 @@ func askAnthropic(ctx context.Context, cfg config.Model, req request) (string, e
 	}
 	service := anthropic.NewMessageService(options...)
 	message, err := service.New(ctx, anthropic.MessageNewParams{
-		Model:     anthropic.Model(cfg.Name),
+		Model:     cfg.Name,
 		MaxTokens: maxReplyTokens,
 		System:    []anthropic.TextBlockParam{{Text: req.system}},
 		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(req.user))},

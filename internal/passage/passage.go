@@ -101,7 +101,7 @@ func (r *Reader) walk(yield func(*Passage) bool) {
 		r.noticed = false
 		var more bool
 		switch {
-		case block.Kind == markdown.Code && !(block.Unclosed && r.examples != Always):
+		case block.Kind == markdown.Code && (!block.Unclosed || r.examples == Always):
 			more = p.lines(whole, yield)
 		case block.Kind == markdown.Code:
 			more = p.unclosed(whole, yield)

@@ -31,6 +31,8 @@ const (
 	opGap
 	opAnyGap
 	opObject
+	opCall
+	opReturn
 	opNotNext
 	opNotLast
 	opAnchor
@@ -45,9 +47,11 @@ type node struct {
 	set   *english.Set
 	limit int
 	next  *node
-	// branches are an opEither's choices. An opObject has two: the object followed by next, and the object alone.
+	// branches are the choices of an opEither, or the bodies that an opCall or an opObject runs before next.
 	branches []*node
 }
+
+var accepting, returning = &node{op: opAccept}, &node{op: opReturn}
 
 // Pattern is a compiled pattern.
 type Pattern struct {
@@ -59,9 +63,10 @@ type Pattern struct {
 // Compiler turns patterns into automata over one lexicon.
 type Compiler struct {
 	lexicon *english.Lexicon
-	phrases map[string][]string
+	phrases map[string]*phrase
 	sets    map[setKey]*english.Set
-	depth   int
+	// inflection is how the words of the term at hand are taken.
+	inflection english.Inflection
 }
 
 type setKey struct {
@@ -71,7 +76,7 @@ type setKey struct {
 
 // NewCompiler returns a Compiler that adds its words to lexicon.
 func NewCompiler(lexicon *english.Lexicon) *Compiler {
-	return &Compiler{lexicon: lexicon, phrases: map[string][]string{}, sets: map[setKey]*english.Set{}}
+	return &Compiler{lexicon: lexicon, inflection: english.Guess, phrases: map[string]*phrase{}, sets: map[setKey]*english.Set{}}
 }
 
 // DefinePhrase makes &name stand for any of the patterns.
@@ -79,7 +84,7 @@ func (c *Compiler) DefinePhrase(name string, patterns []string) error {
 	if _, twice := c.phrases[name]; twice {
 		return fmt.Errorf("the phrase %q is defined twice", name)
 	}
-	c.phrases[name] = patterns
+	c.phrases[name] = &phrase{patterns: patterns}
 	return nil
 }
 
@@ -94,7 +99,7 @@ func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
 		key := setKey{strings.TrimSuffix(terms[0], "?"), english.Guess}
 		c.sets[key] = set
 	}
-	start, needs, err := c.sequence(terms, &node{op: opAccept})
+	start, needs, err := c.sequence(terms, accepting)
 	if err == nil && len(needs) == 0 {
 		err = errors.New("it has no word that must be there")
 	}
@@ -133,15 +138,14 @@ func (c *Compiler) sequence(terms []string, next *node) (start *node, needs [][]
 }
 
 func (c *Compiler) object(terms []string, next *node) (*node, [][]*english.Set, error) {
-	after, needs, err := c.sequence(terms, next)
-	if err != nil {
-		return nil, nil, err
-	}
-	alone, _, err := c.sequence(terms, &node{op: opAccept})
+	// An object is a noun: "process" there is not "processing".
+	c.inflection = english.Noun
+	body, needs, err := c.sequence(terms, returning)
+	c.inflection = english.Guess
 	for i := range needs {
 		needs[i] = append(slices.Clone(needs[i]), c.lexicon.Class("refers_back"))
 	}
-	return &node{op: opObject, next: next, branches: []*node{after, alone}}, needs, err
+	return &node{op: opObject, next: next, branches: []*node{body}}, needs, err
 }
 
 var marks = map[string]op{"...": opAnyGap, "^": opClauseStart, ".": opClauseEnd, "$": opNounEnd}
@@ -171,38 +175,47 @@ func (c *Compiler) term(term string, next *node) (*node, [][]*english.Set, error
 		return &node{op: opEither, branches: []*node{inner, next}}, nil, err
 	}
 	if name, ok := strings.CutPrefix(term, "&"); ok {
-		return c.phrase(name, next)
+		return c.call(name, next)
 	}
 	if term == "{" {
 		return nil, nil, errors.New("a { has no }")
 	}
-	set, err := c.set(term, english.Guess)
+	set, err := c.set(term, c.inflection)
 	return &node{op: opSet, set: set, next: next}, [][]*english.Set{{set}}, err
 }
 
-func (c *Compiler) phrase(name string, next *node) (*node, [][]*english.Set, error) {
-	const deepest = 8
-	patterns, known := c.phrases[name]
-	if !known || c.depth > deepest {
+// phrase is a named list of patterns. It is compiled at its first use, and called from every use.
+type phrase struct {
+	patterns  []string
+	compiling bool
+	bodies    []*node
+	needs     [][]*english.Set
+}
+
+func (c *Compiler) call(name string, next *node) (*node, [][]*english.Set, error) {
+	p := c.phrases[name]
+	if p == nil || p.compiling {
 		return nil, nil, fmt.Errorf("the phrase &%s is not defined, or refers to itself", name)
 	}
-	c.depth++
-	defer func() { c.depth-- }()
-	either, anyOf, always := &node{op: opEither}, []*english.Set{}, true
-	for _, text := range patterns {
-		branch, needs, err := c.sequence(strings.Fields(text), next)
-		if err != nil {
-			return nil, nil, err
+	if p.bodies == nil {
+		defer func(outer english.Inflection) { c.inflection = outer }(c.inflection)
+		p.compiling, c.inflection = true, english.Guess
+		anyOf, always := []*english.Set{}, len(p.patterns) > 0
+		for _, text := range p.patterns {
+			body, needs, err := c.sequence(strings.Fields(text), returning)
+			if err != nil {
+				return nil, nil, err
+			}
+			p.bodies = append(p.bodies, body)
+			if always = always && len(needs) > 0; always {
+				anyOf = append(anyOf, needs[0]...)
+			}
 		}
-		either.branches = append(either.branches, branch)
-		if always = always && len(needs) > 0; always {
-			anyOf = append(anyOf, needs[0]...)
+		if p.compiling = false; always {
+			p.needs = [][]*english.Set{anyOf}
 		}
 	}
-	if !always {
-		return either, nil, nil
-	}
-	return either, [][]*english.Set{anyOf}, nil
+	return &node{op: opCall, next: next, branches: p.bodies}, p.needs, nil
 }
 
 func (c *Compiler) set(term string, inflection english.Inflection) (*english.Set, error) {

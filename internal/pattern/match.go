@@ -1,6 +1,10 @@
 package pattern
 
-import "github.com/sweepd/sweepd/internal/english"
+import (
+	"slices"
+
+	"github.com/sweepd/sweepd/internal/english"
+)
 
 // Hit is a match: the tokens from Start up to End, and the one whose mood counts.
 type Hit struct{ Start, End, Anchor int }
@@ -32,28 +36,56 @@ func (p *Pattern) Needs() [][]*english.Set { return p.needs }
 
 // Openers returns the sets that a match can start with. With anyToken it can start anywhere.
 func (p *Pattern) Openers() (sets []*english.Set, anyToken bool) {
-	var visit func(n *node)
-	visit = func(n *node) {
+	var visit func(n *node, callers []*node)
+	visit = func(n *node, callers []*node) {
 		switch n.op {
 		case opSet:
-			sets = append(sets, n.set)
-		case opEither:
-			for _, branch := range n.branches {
-				visit(branch)
+			if !slices.Contains(sets, n.set) {
+				sets = append(sets, n.set)
 			}
+		case opEither, opCall:
+			if n.op == opCall {
+				callers = append(slices.Clip(callers), n.next)
+			}
+			for _, branch := range n.branches {
+				visit(branch, callers)
+			}
+		case opReturn:
+			visit(callers[len(callers)-1], callers[:len(callers)-1])
 		case opAccept, opGap, opAnyGap, opObject:
 			anyToken = true
 		default:
-			visit(n.next)
+			visit(n.next, callers)
 		}
 	}
-	visit(p.start)
+	visit(p.start, nil)
 	return sets, anyToken
 }
 
 type matching struct {
 	s   *english.Sentence
 	hit Hit
+	// callers holds where to go on after each phrase that is under way.
+	callers [deepestCall]*node
+	depth   int
+}
+
+const deepestCall = 8
+
+// call tries each body at token i, and next after it.
+func (m *matching) call(bodies []*node, next *node, i int) bool {
+	if m.depth == deepestCall {
+		return false
+	}
+	for _, body := range bodies {
+		m.callers[m.depth] = next
+		m.depth++
+		matched := m.from(body, i)
+		if m.depth--; matched {
+			return true
+		}
+	}
+	return false
 }
 
 func (m *matching) from(n *node, i int) bool {
@@ -72,6 +104,15 @@ func (m *matching) from(n *node, i int) bool {
 			}
 		}
 		return false
+	case opCall:
+		return m.call(n.branches, n.next, i)
+	case opReturn:
+		m.depth--
+		next := m.callers[m.depth]
+		matched := m.from(next, i)
+		m.callers[m.depth] = next
+		m.depth++
+		return matched
 	case opGap:
 		return m.within(n.next, i, min(i+n.limit, m.clauseEnd(i)))
 	case opAnyGap:
@@ -111,9 +152,9 @@ func (m *matching) within(next *node, first, last int) bool {
 
 func (m *matching) object(n *node, i int) bool {
 	const reach = 7
-	s, after, alone := m.s, n.branches[0], n.branches[1]
+	s := m.s
 	for k, last := i, min(i+reach, m.clauseEnd(i)-1); k <= last && !s.EndsObject(i, k); k++ {
-		if m.from(after, k) {
+		if m.call(n.branches, n.next, k) {
 			return true
 		}
 	}
@@ -121,21 +162,21 @@ func (m *matching) object(n *node, i int) bool {
 	switch {
 	case s.IsPassive(verb):
 		start, _ := s.ClauseAt(verb)
-		if at := earlier(s, alone, max(start-reach, 0), verb); at >= 0 && m.from(n.next, i) {
+		if at := earlier(s, n.branches, max(start-reach, 0), verb); at >= 0 && m.from(n.next, i) {
 			m.hit.Start = min(m.hit.Start, at)
 			return true
 		}
 	case s.RefersBack(i):
-		found := earlier(s, alone, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && earlier(s.Previous, alone, 0, len(s.Previous.Tokens)) >= 0
+		found := earlier(s, n.branches, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && earlier(s.Previous, n.branches, 0, len(s.Previous.Tokens)) >= 0
 		return found && m.from(n.next, i+1)
 	}
 	return false
 }
 
 // earlier returns the first token from start up to end at which the object matches, or -1.
-func earlier(s *english.Sentence, object *node, start, end int) int {
+func earlier(s *english.Sentence, object []*node, start, end int) int {
 	for i := start; i < end; i++ {
-		if m := (matching{s: s}); m.from(object, i) && m.hit.End <= end {
+		if m := (matching{s: s}); m.call(object, accepting, i) && m.hit.End <= end {
 			return i
 		}
 	}

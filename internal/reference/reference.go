@@ -66,7 +66,11 @@ const (
 )
 
 func kindOf(name string) fileKind {
-	switch strings.ToLower(path.Ext(name)) {
+	extension := path.Ext(name)
+	if len(extension) < len(".md") || len(extension) > len(".markdown") {
+		return other
+	}
+	switch strings.ToLower(extension) {
 	case ".md", ".markdown", ".txt", ".prompt":
 		return prose
 	case ".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd":
@@ -170,10 +174,10 @@ func symbolAt(p *passage.Passage, i int) Found {
 		ref.Target = workspace.ToScript
 	}
 	if p.IsCode() {
-		ref.Required = certain && kind != prose && strings.Contains(name, "/") && !p.IsScript() && isRun(p, name)
-		if kind == prose || !isRun(p, p.Text[at.Start:at.End]) {
+		if kind == prose || !isLive(p, i) || !isRun(p, p.Text[at.Start:at.End]) {
 			return Found{}
 		}
+		ref.Required = certain && strings.Contains(name, "/") && !p.IsScript()
 		return ref
 	}
 	start, _ := p.ClauseAt(i)

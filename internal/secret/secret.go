@@ -34,11 +34,35 @@ func Redact(text string) string {
 	return string(masked)
 }
 
-// Find returns the credentials in text, in order and without overlaps. It makes
-// one pass with no regular expression, since it reads every byte of a sweep.
-func Find(text string) []Span {
-	var spans []Span
-	for i := 0; i < len(text); {
+// Find returns the credentials in text, in order and without overlaps. It uses
+// no regular expression, since it reads every byte of a sweep.
+func Find(text string) (spans []Span) {
+	for start := 0; start < len(text); {
+		end := len(text)
+		if size := strings.IndexByte(text[start:], '\n'); size >= 0 {
+			end = start + size + 1
+		}
+		if mayHoldCredential(text[start:end]) {
+			spans, end = findInLine(spans, text, start, end)
+		}
+		start = end
+	}
+	return spans
+}
+
+// mayHoldCredential passes a line with a digit, an @, a very long word or a key's header. Its loop has no branch to mispredict.
+func mayHoldCredential(line string) bool {
+	var run, signs uint8
+	for i := range len(line) {
+		run = (run + 1) & runMask[line[i]]
+		signs |= run&0xF0 | isSign[line[i]]
+	}
+	return signs != 0 || strings.Contains(line, "-----BEGIN")
+}
+
+// findInLine returns where it stopped, which is past the line's end after a private key.
+func findInLine(spans []Span, text string, i, end int) ([]Span, int) {
+	for i < end {
 		if !isTokenByte[text[i]] {
 			i++
 			continue
@@ -57,7 +81,7 @@ func Find(text string) []Span {
 			i = max(i, span.End)
 		}
 	}
-	return spans
+	return spans, i
 }
 
 func mayIntroduce(text string, start, end int) bool {

@@ -18,6 +18,18 @@ var isTokenByte = func() (table [256]bool) {
 	return table
 }()
 
+var runMask, isSign = func() (mask, sign [256]uint8) {
+	for c, inToken := range isTokenByte {
+		if inToken {
+			mask[c] = 0xFF
+		}
+	}
+	for _, c := range digits + "@" {
+		sign[c] = 1
+	}
+	return mask, sign
+}()
+
 // vendors are the credentials that announce themselves by a prefix.
 var vendors = []struct {
 	kind     string

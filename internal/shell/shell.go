@@ -198,14 +198,14 @@ func (r *reader) word(word *syntax.Word) Word {
 
 // splitAtBlanks serves PowerShell, cmd and commands with <placeholders>.
 func (r *reader) splitAtBlanks() {
-	var words []Word
+	var words, writes []Word
 	var fedBy []*Command
 	finish := func(feeds bool) {
 		first := len(r.commands)
 		if len(words) > 0 {
-			r.add(Command{Start: words[0].Start, End: words[len(words)-1].End, FedBy: fedBy}, words)
+			r.add(Command{Start: words[0].Start, End: words[len(words)-1].End, FedBy: fedBy, Writes: writes}, words)
 		}
-		if words, fedBy = nil, nil; feeds {
+		if words, writes, fedBy = nil, nil, nil; feeds {
 			fedBy = markPiped(slices.Clip(r.commands[first:]))
 		}
 	}
@@ -222,7 +222,9 @@ func (r *reader) splitAtBlanks() {
 			continue
 		}
 		text := strings.Trim(r.text[i:i+size], `"'`)
-		if len(words) > 0 || !slices.Contains([]string{"if", "then", "else", "elif", "do", "while", "until", "!", "{"}, text) {
+		if last := len(words) - 1; last > 0 && strings.Trim(words[last].Text, ">") == "" {
+			words, writes = words[:last], append(writes, Word{text, r.offset + i, r.offset + i + size})
+		} else if len(words) > 0 || !slices.Contains([]string{"if", "then", "else", "elif", "do", "while", "until", "!", "{"}, text) {
 			words = append(words, Word{text, r.offset + i, r.offset + i + size})
 		}
 		i += size

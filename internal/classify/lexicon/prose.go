@@ -29,7 +29,8 @@ type Line struct {
 func Lines(text string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
 		var fence string
-		for start, end := 0, 0; start < len(text); start = end + 1 {
+		var end int
+		for start := 0; start < len(text); start = end + 1 {
 			end = len(text)
 			if length := strings.IndexByte(text[start:], '\n'); length >= 0 {
 				end = start + length
