@@ -145,6 +145,12 @@ func Default() *Config {
 // Duration is a positive length of time, written like "90s", "30m", "1h30m" or "2d".
 type Duration struct{ time.Duration }
 
+type durationError struct{ text string }
+
+func (e durationError) Error() string {
+	return fmt.Sprintf(`%q is not a length of time; write it like "90s", "30m", "2h" or "1d"`, e.text)
+}
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Duration) UnmarshalText(text []byte) error {
 	value := strings.ToLower(strings.ReplaceAll(string(text), " ", ""))
@@ -155,7 +161,7 @@ func (d *Duration) UnmarshalText(text []byte) error {
 		parsed = time.Duration(count * 24 * float64(time.Hour))
 	}
 	if err != nil || parsed <= 0 {
-		return fmt.Errorf(`%q is not a length of time; write it like "90s", "30m", "2h" or "1d"`, text)
+		return durationError{string(text)}
 	}
 	d.Duration = parsed
 	return nil

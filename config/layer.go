@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,6 +56,7 @@ func (l layer) decode(into *Config) error {
 	err := toml.NewDecoder(strings.NewReader(l.text)).DisallowUnknownFields().Decode(into)
 	var unknown *toml.StrictMissingError
 	var syntax *toml.DecodeError
+	var duration durationError
 	switch {
 	case into.Version > Version:
 		return fmt.Errorf("%s: version %d is from a newer sweepd; this one reads version %d", l.path, into.Version, Version)
@@ -63,11 +65,28 @@ func (l layer) decode(into *Config) error {
 		return fmt.Errorf("%s:%d: unknown key %q", l.path, line, strings.Join(unknown.Errors[0].Key(), "."))
 	case errors.As(err, &syntax):
 		line, column := syntax.Position()
-		return fmt.Errorf("%s:%d:%d: %s", l.path, line, column, strings.TrimPrefix(syntax.Error(), "toml: "))
+		return fmt.Errorf("%s:%d:%d: %s", l.path, line, column, plainly(syntax))
+	case errors.As(err, &duration):
+		for i, line := range strings.Split(l.text, "\n") {
+			if key, value, _ := strings.Cut(line, "="); strings.HasPrefix(strings.TrimSpace(value)+" ", duration.text+" ") {
+				return fmt.Errorf("%s:%d: %s: %w", l.path, i+1, strings.TrimSpace(key), err)
+			}
+		}
+		fallthrough
 	case err != nil:
 		return fmt.Errorf("%s: %w", l.path, err)
 	}
 	return nil
+}
+
+// plainly words the library's message without the names of Go types.
+func plainly(err *toml.DecodeError) string {
+	message := strings.TrimPrefix(err.Error(), "toml: ")
+	_, wanted, isMismatch := strings.Cut(message, " of type ")
+	if kind := cmp.Or(map[string]string{"[]string": `a list, such as ["a", "b"]`, "string": "text in quotes", "bool": "true or false", "int": "a whole number"}[wanted], "of another kind"); isMismatch {
+		return "the value must be " + kind
+	}
+	return message
 }
 
 // linesWith returns the numbers of the lines, comments aside, that hold text.

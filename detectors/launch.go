@@ -20,7 +20,20 @@ func detectEmptyJobs(in *Input, found *findings) {
 
 // detectDuplicateJobs reports each group of enabled jobs with the same work and schedule once, at its last member.
 func detectDuplicateJobs(in *Input, found *findings) {
+	var sets [][]*workspace.Item
 	for _, same := range groups(in.Items, jobIdentity) {
+		runners := map[string]bool{"": true}
+		for _, item := range same {
+			runners[item.Job.Runner] = true
+		}
+		// A job that names no runner may well run on the one that its twin names.
+		if len(runners) > 2 {
+			sets = append(sets, groups(same, func(item *workspace.Item) string { return "of " + item.Job.Runner })...)
+		} else {
+			sets = append(sets, same)
+		}
+	}
+	for _, same := range sets {
 		last := len(same) - 1
 		finding := found.add(same[last], "launch/duplicate", reports.Warning, same[last].Place,
 			"Has the same instructions and schedule as %s, so the work is done %d times", in.whereabouts(same[:last]), len(same))

@@ -12,7 +12,7 @@ var (
 	needs = []string{
 		"before i ", "before proceeding", "before continuing", "to proceed", "to continue", "i need you", "i need your", "i'll need", "i need to know",
 		"please confirm", "please provide", "please specify", "please tell me", "please clarify", "please approve", "please advise", "please choose",
-		"waiting for your", "awaiting your", "once you confirm", "let me know which", "let me know how you", "so i can", "so that i can",
+		"waiting for your", "awaiting your", "once you confirm", "let me know which", "let me know how you want", "let me know how you would", "let me know how you'd", "so i can", "so that i can",
 	}
 	// offers are how an agent rounds off work that is done.
 	offers = []string{
@@ -70,10 +70,13 @@ func splitSentences(text string) (sentences []string) {
 	return sentences
 }
 
+var withoutRefusals = strings.NewReplacer("not ask", "", "n't ask", "", "n’t ask", "", "never ask", "", "without asking", "", "no question", "")
+
 // SendsQuestion reports whether a prompt's purpose is to put a question to someone, so that ending on one is no fault.
 func SendsQuestion(prompt string) bool {
-	return mentions(" "+strings.ToLower(prompt), []string{
+	prompt = withoutRefusals.Replace(" " + strings.ToLower(prompt))
+	return mentions(prompt, []string{
 		" ask me ", " ask him ", " ask her ", " ask them ", " ask us ", " ask the ", " ask how ", " ask whether ", " ask what ", " ask everyone", " asking ",
-		" a question", " one question", " question of the", " quiz", " check in ", " check-in", " survey", " poll ", " trivia", " riddle", " journal", " remind me", "reflection",
+		" a question", " one question", " question of the", " quiz", " check in with", " check in on", " check-in", " survey", " poll ", " trivia", " riddle", " journal", " remind me", "reflection",
 	})
 }

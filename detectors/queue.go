@@ -20,10 +20,11 @@ func detectQueue(in *Input, found *findings) {
 		}
 		switch since, limit := waitOf(q, in.Config.Queue); {
 		case q.State == workspace.Failed && q.Refused:
-			found.add(item, "queue/failed", reports.Error, item.Place, "Was denied or refused%s", because(q.Error)).Help =
-				"A person should read the refusal and decide. Do not retry or reword the task to get it through."
+			f := found.add(item, "queue/failed", reports.Error, item.Place, "Was denied or refused%s", because(q.Error))
+			f.Key, f.Help = q.Error, "A person should read the refusal and decide. Do not retry or reword the task to get it through."
 		case q.State == workspace.Failed:
-			found.add(item, "queue/failed", reports.Error, item.Place, "Failed%s%s", attempts(q), because(q.Error)).Fix = workspace.Requeue
+			f := found.add(item, "queue/failed", reports.Error, item.Place, "Failed%s%s", attempts(q), because(q.Error))
+			f.Key, f.Fix = q.Error, workspace.Requeue
 		case q.State == workspace.Blocked:
 			found.add(item, "queue/stuck", reports.Warning, item.Place, "Is blocked until a person acts%s", because(q.Error)).Help = "Read why it was set aside, and decide."
 		case limit == 0 || in.Now.Sub(since) <= limit:

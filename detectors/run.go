@@ -98,6 +98,8 @@ func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
 		found.add(item, "run/failing", reports.Warning, runs.Place, "Has failed twice in a row%s", because(runs.Error))
 	case runs.DeliveryError != "":
 		found.add(item, "run/failing", reports.Warning, runs.Place, "The last result was not delivered%s", because(runs.DeliveryError))
+	case runs.Failures == 1 && item.Job.Schedule != nil && item.Job.Schedule.Next(in.Now).IsZero():
+		found.add(item, "run/failing", reports.Error, runs.Place, "Its only run failed, and it will not fire again%s", because(runs.Error))
 	case runs.Failures == 1:
 		found.add(item, "run/failing", reports.Info, runs.Place, "The last run failed%s", because(runs.Error))
 		return false

@@ -44,6 +44,8 @@ type walk struct {
 	seen     map[*workspace.Scan]bool
 	queue    []step
 	findings []workspace.Finding
+	// skillDirs are the folders of the skills reached so far, whose files a job may name as the skill does.
+	skillDirs []string
 }
 
 // step is a text whose references are still to be followed.

@@ -161,6 +161,9 @@ func (p *Planner) editDirective(proposed *proposal, file *source.File) error {
 	if layout.Unclosed || fault != nil && fault.OverLimit {
 		return errors.New("its front matter is broken")
 	}
+	if end, _ := source.LineEnd(file.Text, 0); strings.TrimSpace(file.Text[:end]) == "+++" {
+		return errors.New("it opens with TOML front matter, which sweepd does not read")
+	}
 	edits, certain, err := p.directiveEdits(file.Text[layout.Body:], file.Newline())
 	if err != nil {
 		return err
@@ -175,7 +178,7 @@ func (p *Planner) editDirective(proposed *proposal, file *source.File) error {
 		return errors.New("the directive would be taken for front matter")
 	}
 	if proposed.change.Edits = edits; !certain {
-		proposed.safety, proposed.note = reports.Review, "Where the old text ends is uncertain, so check that the diff removes nothing of the job's own. "
+		proposed.safety, proposed.note = reports.Review, "Where the old text ends is uncertain, so check that the diff removes all of it and nothing of the job's own. "
 	}
 	return nil
 }

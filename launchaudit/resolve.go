@@ -23,7 +23,7 @@ func (w *walk) resolve(at step, ref workspace.Reference) []workspace.Document {
 		}
 		return nil
 	}
-	paths := candidatePaths(ref, at.owner, w.job.Dirs)
+	paths := candidatePaths(ref, at.owner, slices.Concat(w.job.Dirs, w.skillDirs))
 	for _, path := range paths {
 		if documents, exists := w.library.Open(path); exists {
 			return documents
@@ -80,18 +80,17 @@ func (w *walk) resolveSkill(at step, ref workspace.Reference) []workspace.Docume
 		ref.Target, ref.Name = workspace.ToFile, filepath.Join(strings.TrimSuffix(name, "SKILL.md"), "SKILL.md")
 		return w.resolve(at, ref)
 	}
-	if ref.Target == workspace.ToSlash {
-		for _, dir := range w.job.CommandDirs {
-			if documents, exists := w.library.Open(filepath.Join(dir, strings.ReplaceAll(ref.Name, ":", "/")+".md")); exists {
-				return documents
-			}
-		}
+	if at.owner != nil && at.owner.Skill != nil && !ref.Ordered {
+		return nil // "see also" in a skill starts nothing
+	}
+	if documents := w.resolveCommand(ref); documents != nil {
+		return documents
 	}
 	live, archived := w.library.Skills(filepath.Base(name))
 	found := w.preferred(live, name)
 	if len(found) == 0 {
 		// Skills name each other loosely, so only the job's own word counts as a need.
-		if ref.Required && at.owner == w.from && !formats.IsBuiltInCommand(name) && !strings.Contains(ref.Name, ":") || ref.Declared {
+		if ref.Required && at.owner == w.from && !formats.IsBuiltInCommand(name) && !strings.Contains(ref.Name, ":") && !slices.Contains(w.job.BundledSkills, name) || ref.Declared {
 			w.missingSkill(at, ref, archived)
 		}
 		return nil
@@ -102,8 +101,20 @@ func (w *walk) resolveSkill(at step, ref workspace.Reference) []workspace.Docume
 	documents, _ := w.library.Open(found[0])
 	if len(documents) > 0 && documents[0].Owner != nil && documents[0].Owner.Skill != nil {
 		w.checkInvocable(at, ref, documents[0].Owner)
+		w.skillDirs = append(w.skillDirs, documents[0].Owner.Skill.Dir)
 	}
 	return documents
+}
+
+func (w *walk) resolveCommand(ref workspace.Reference) []workspace.Document {
+	for i := 0; i < len(w.job.CommandDirs) && ref.Target == workspace.ToSlash; i++ {
+		for _, dir := range append([]string{w.job.CommandDirs[i]}, w.library.Folders(w.job.CommandDirs[i])...) {
+			if documents, exists := w.library.Open(filepath.Join(dir, strings.ReplaceAll(ref.Name, ":", "/")+".md")); exists {
+				return documents
+			}
+		}
+	}
+	return nil
 }
 
 // preferred picks the skills that the job's runtime would load, looking outside the roots if need be.

@@ -23,6 +23,8 @@ type Overview struct {
 	Queue      map[string]int `json:"queue"`
 	QueueStuck int            `json:"queue_stuck"`
 	OpenCards  int            `json:"open_cards"`
+	// Accepted counts the findings that a waiver or the baseline keeps out of Summary.
+	Accepted int `json:"accepted"`
 }
 
 // JobStatus is one row of an overview.
@@ -48,6 +50,11 @@ func NewOverview(report *Report, now time.Time) *Overview {
 	o := &Overview{
 		SchemaVersion: SchemaVersion, Roots: report.Roots, SweptAt: report.StartedAt, AgeSeconds: int64(max(now.Sub(report.StartedAt), 0).Seconds()),
 		Complete: report.Complete, Summary: report.Summary, Queue: map[string]int{},
+	}
+	for _, f := range report.Suppressed {
+		if f.Reason == "waiver" || f.Reason == "baseline" {
+			o.Accepted++
+		}
 	}
 	for _, row := range itemsWorstFirst(report) {
 		switch row.Kind {

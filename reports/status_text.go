@@ -22,7 +22,11 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 		} else {
 			t.line("Cards:    none open")
 		}
-		t.line("Findings: %s, %s", plural(o.Summary.Errors, "error"), plural(o.Summary.Warnings, "warning"))
+		counts := plural(o.Summary.Errors, "error") + ", " + plural(o.Summary.Warnings, "warning")
+		if o.Accepted > 0 {
+			counts += fmt.Sprintf("; %d accepted by waiver or baseline, which health leaves out", o.Accepted)
+		}
+		t.line("Findings: %s", counts)
 		report := t.paint("", age(time.Duration(o.AgeSeconds)*time.Second)+" old, of "+strings.Join(o.Roots, ", "))
 		if o.Stale {
 			report += "; " + t.paint(red, "stale")
@@ -45,14 +49,22 @@ func (t *terminal) jobTable(jobs []JobStatus) {
 		return
 	}
 	rows := [][4]string{{"JOB", "HEALTH", "NEXT RUN", "WORST FINDING"}}
+	namesakes := map[string]int{}
 	for _, job := range jobs {
+		namesakes[cmp.Or(job.Name, job.ID)]++
+	}
+	for _, job := range jobs {
+		name := shorten(cmp.Or(job.Name, job.ID), 36)
+		if namesakes[cmp.Or(job.Name, job.ID)] > 1 {
+			name += " (" + shorten(job.Path, 60) + ")"
+		}
 		worst := "-"
 		if f := job.WorstFinding; f != nil {
 			if worst = shorten(f.Message, 60) + " [" + f.Rule + "]"; job.Findings > 1 {
 				worst += fmt.Sprintf(" +%d", job.Findings-1)
 			}
 		}
-		rows = append(rows, [4]string{shorten(cmp.Or(job.Name, job.ID), 36), string(job.Health), job.nextRunText(), worst})
+		rows = append(rows, [4]string{name, string(job.Health), job.nextRunText(), worst})
 	}
 	var widths [3]int
 	for _, row := range rows {

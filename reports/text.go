@@ -81,11 +81,24 @@ func (t *terminal) summary() {
 			planned[action.Safety]++
 		}
 	}
+	t.blockedRepairs()
 	if planned[Safe] > 0 {
 		t.line("--repair would make %s; add --dry-run to see the diffs.", plural(planned[Safe], "safe change"))
 	}
 	if planned[Review] > 0 {
 		t.line("%s can be applied after review; --repair --dry-run shows how.", plural(planned[Review], "more change"))
+	}
+}
+
+// blockedRepairs says, once for each cause, why --repair will leave a directive finding as it is.
+func (t *terminal) blockedRepairs() {
+	said := map[string]bool{}
+	for _, action := range t.Plan.Actions {
+		_, why, _ := strings.Cut(action.Reason, ". ")
+		if action.Safety == Manual && strings.HasSuffix(action.Kind, "-directive") && why != "" && !said[why] {
+			said[why] = true
+			t.line("--repair leaves %s to you. %s", t.paint("", action.Path), t.paint("", why))
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -101,6 +102,9 @@ func (a *acceptances) idleWaivers(now time.Time) (findings []workspace.Finding) 
 
 // Baseline accepts today's findings by writing the baseline file anew.
 func (s *Sweeper) Baseline(ctx context.Context, request Request) (*reports.Baseline, error) {
+	if filepath.Base(s.cfg.Baseline) != config.Default().Baseline && files.HoldsOtherThan(s.cfg.Baseline, `"findings"`) {
+		return nil, fmt.Errorf("cannot write %s: it holds something that is not a baseline", s.cfg.Baseline)
+	}
 	request.noBaseline = true
 	result, err := s.Run(ctx, request)
 	if err != nil {

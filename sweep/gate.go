@@ -10,6 +10,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/internal/source"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/launchaudit"
@@ -71,7 +72,7 @@ func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, 
 	base := s.cfg.Base()
 	if path = candidate.As; path != "" {
 		// The place may be given from the working directory or from the root.
-		if fromHere, _ := filepath.Abs(path); s.inRoots(fromHere) || filepath.IsAbs(path) {
+		if fromHere := s.throughRoot(path); s.inRoots(fromHere) || filepath.IsAbs(path) {
 			path = fromHere
 		} else {
 			path = filepath.Join(base, path)
@@ -81,7 +82,7 @@ func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, 
 		}
 		return path, false, nil
 	}
-	if path, err = filepath.Abs(candidate.File); err == nil && candidate.File != "-" && s.inRoots(path) && s.isChecked(path, candidate.Content) {
+	if path = s.throughRoot(candidate.File); candidate.File != "-" && s.inRoots(path) && s.isChecked(path, candidate.Content) {
 		return path, false, nil
 	}
 	name := filepath.Base(candidate.File)
@@ -99,6 +100,22 @@ func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, 
 			place = filepath.Join(fmt.Sprint("new-", n), dir, name)
 		}
 	}
+}
+
+// throughRoot makes a path absolute, spelt as a sweep would spell it even if a symlink leads to it or to its root.
+func (s *Sweeper) throughRoot(path string) string {
+	if path, _ = filepath.Abs(path); s.inRoots(path) {
+		return path
+	}
+	for _, root := range s.cfg.Roots {
+		if _, dir, err := repair.Locate([]string{root}, path); err == nil {
+			if info, err := os.Stat(root); err == nil && !info.IsDir() {
+				return root
+			}
+			return filepath.Join(root, dir)
+		}
+	}
+	return path
 }
 
 func (s *Sweeper) inRoots(path string) bool {

@@ -23,6 +23,8 @@ func (m *Matcher) matchCommands(found *finds) {
 		}
 		line, at := token.Code, i
 		switch {
+		case p.IsScript() && p.Has(i, english.Quoted) && startsProcess(p.Text[p.Line.Start:token.Start]):
+			line = english.Range{Start: token.Start, End: p.Line.End}
 		case p.IsCode():
 			line = p.Line
 		case !p.Has(i, english.InCode):
@@ -37,6 +39,11 @@ func (m *Matcher) matchCommands(found *finds) {
 			done = line.End
 		}
 	}
+}
+
+// startsProcess reports whether a line of Python or JavaScript has come to a call that runs a command.
+func startsProcess(before string) bool {
+	return slices.ContainsFunc([]string{"system(", "subprocess.", "popen(", "execSync(", "exec(", "spawn("}, func(call string) bool { return strings.Contains(before, call) })
 }
 
 // mayMatch spares the parser the many lines that name a program with arguments that no rule cares about.
@@ -56,9 +63,12 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 		line.Start += len(text) - len(prompt) + 2
 		text = prompt[2:]
 	}
-	if !p.IsCode() {
+	switch {
+	case !p.IsCode():
 		text = unwrapProse.Replace(text)
-	} else {
+	case line != p.Line && p.Has(token, english.Quoted):
+		text = unwrapCall.Replace(text)
+	default:
 		text = strings.ReplaceAll(text, "\\ \n", " \\\n") // what is left of a continuation that ended in CRLF
 	}
 	p.Notice()
@@ -83,6 +93,7 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 
 var (
 	unwrapProse  = strings.NewReplacer(`\|`, " |", "\n", " ")
+	unwrapCall   = strings.NewReplacer(`"`, " ", "'", " ", ",", " ", "]", ";", ")", ";")
 	variableName = strings.NewReplacer("$", "", "{", "", "}", "", ":?", "")
 )
 

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -30,20 +33,35 @@ the same --config and --state-dir as when the plan was made.`,
 			if err != nil {
 				return err
 			}
-			_, sweeper, err := a.open(plan.Roots)
+			cfg, sweeper, err := a.open(plan.Roots)
 			if err == nil {
 				err = sweeper.Apply(cmd.Context(), plan, only)
 			}
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
+			if here, _ := filepath.Abs("."); a.format == "text" && cfg.Base() != here {
+				fmt.Fprintf(a.stdout, "In %s:\n", printable.Line(cfg.Base()))
+			}
 			view := a.view(sweeper)
 			view.Plan = plan
-			return errors.Join(a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) }), failedActions(plan))
+			return errors.Join(a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) }), failedActions(plan), refreshReport(cmd.Context(), sweeper, plan))
 		},
 	}
 	cmd.Flags().StringSliceVar(&only, "only", nil, "apply just the action with this `ID`, which may be a review action (repeatable)")
 	return cmd
+}
+
+// refreshReport keeps status from showing what a plan has just mended.
+func refreshReport(ctx context.Context, sweeper *sweep.Sweeper, plan *reports.Plan) error {
+	if !slices.ContainsFunc(plan.Actions, func(action reports.Action) bool { return action.Status == reports.StatusApplied }) {
+		return nil
+	}
+	result, err := sweeper.Run(ctx, sweep.Request{})
+	if err == nil {
+		_, err = sweeper.Store(result, true)
+	}
+	return err
 }
 
 func (a *app) undoCommand() *cobra.Command {

@@ -87,11 +87,21 @@ func (f sweepFlags) check(cmd *cobra.Command, roots []string) error {
 			return fmt.Errorf("%s is no folder and no command; did you mean sweepd %s?", roots[0], cmd.SuggestionsFor(roots[0])[0])
 		}
 	}
+	return checkPlanOut(f.planOut)
+}
+
+func checkPlanOut(path string) error {
+	if path == "-" {
+		return errors.New("--plan-out needs a file; to print the plan, use --repair --dry-run --json")
+	}
 	// Better to stop now than to repair and then have nowhere to put the plan.
-	if info, err := os.Stat(f.planOut); err == nil && info.IsDir() {
-		return fmt.Errorf("cannot write the plan to %s: it is a folder", f.planOut)
-	} else if err := unix.Access(filepath.Dir(f.planOut), unix.W_OK); f.planOut != "" && info == nil && err != nil {
-		return fmt.Errorf("cannot write the plan to %s: %w", f.planOut, err)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write the plan to %s: it is a folder", path)
+	} else if err := unix.Access(filepath.Dir(path), unix.W_OK); path != "" && info == nil && err != nil {
+		return fmt.Errorf("cannot write the plan to %s: %w", path, err)
+	}
+	if files.HoldsOtherThan(path, `"actions"`) {
+		return fmt.Errorf("cannot write the plan to %s: it holds something that is not a plan; name another file", path)
 	}
 	return nil
 }

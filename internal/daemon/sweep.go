@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"
 )
@@ -120,6 +121,11 @@ func (d *daemon) noteRepairs(plan *reports.Plan) {
 	for _, action := range plan.Actions {
 		fields := []zap.Field{zap.String("path", action.Path), zap.String("action", action.Kind)}
 		switch action.Status {
+		case reports.StatusSkipped:
+			// Closing a file raises no event.
+			if action.Detail == repair.BeingWritten {
+				d.retry = time.Now().Add(pollEvery)
+			}
 		case reports.StatusFailed:
 			d.Log.Error("a repair failed", append(fields, zap.String("reason", action.Detail))...)
 		case reports.StatusApplied:

@@ -2,7 +2,6 @@ package directive
 
 import (
 	"slices"
-	"sort"
 	"strings"
 	"unicode"
 
@@ -61,12 +60,26 @@ func (f finder) markerAt(i int) marker {
 		if !f.has(i, m.words, sameLabel) {
 			continue
 		}
+		if !m.anywhere && f.runsOn(i, len(m.words)) {
+			continue
+		}
 		// Inside a sentence, only the label as the owner spelt it counts.
 		if _, opensLine := f.lineStart(i); opensLine || m.anywhere && f.words[i].text == m.words[0] {
 			return m
 		}
 	}
 	return marker{}
+}
+
+// runsOn reports whether the words from i, few enough to be a title, merely begin a longer line.
+func (f finder) runsOn(i, count int) bool {
+	const longestTitle = 4
+	next := i + count
+	if count > longestTitle || next >= len(f.words) || f.words[next].text == ":" || f.words[next-1].text == ":" || endsSentence(f.words[next-1].text) {
+		return false
+	}
+	_, opensLine := f.lineStart(next)
+	return !opensLine && !strings.Contains(f.body[source.LineStart(f.body, f.words[i].start):f.words[i].start], "#")
 }
 
 func (f finder) opensCopy(i int) bool {
@@ -100,45 +113,19 @@ func (f finder) copyAt(i int) (Copy, bool) {
 		goesOn := quoted && next < len(f.words) && f.words[next].start < f.paragraphEnd(found.End, true) && !f.opensCopy(next)
 		if lineEnd, _ := source.LineEnd(f.body, found.End); strings.Trim(f.body[found.End:lineEnd], " \t*_") == "" {
 			found.End = len(strings.TrimRight(f.body[:lineEnd], " \t"))
-		} else if goesOn {
-			// More words on the directive's own line change what it says.
-			found.Current = false
 		} else if !found.Current {
 			found.Certain = false
 		}
-		if goesOn && !found.Current {
-			found.End, found.Certain = f.paragraphEnd(found.End, true), false
+		if goesOn {
+			// More words in the directive's own quote change what it says.
+			found.End, found.Current, found.Certain = f.paragraphEnd(found.End, true), false, false
 		}
 		return found, true
 	}
 	found.End = f.paragraphEnd(found.MarkerEnd, quoted)
-	found.Certain = quoted && opensLine && !label.former && f.isWholeQuote(f.words[i+size:], found)
-	return found, true
-}
-
-// paragraphEnd returns the end of the last line of the paragraph, or of its quoted lines, that holds offset at.
-func (f finder) paragraphEnd(at int, quoted bool) int {
-	for {
-		end, next := source.LineEnd(f.body, at)
-		nextEnd, _ := source.LineEnd(f.body, next)
-		line := strings.TrimSpace(f.body[next:nextEnd])
-		if strings.Trim(line, "> ") == "" || quoted != strings.HasPrefix(line, ">") {
-			return end
-		}
-		at = next
+	found.Certain = quoted && opensLine && !label.former && f.isWholeQuote(label, found)
+	if end := f.withLaterParagraphs(found.End, quoted); end != found.End {
+		found.End, found.Certain = end, false
 	}
-}
-
-// isWholeQuote reports whether an unknown old copy is a quote that stands alone, in the directive's own shape.
-// A longer one, or one that runs on, may hold the job's own words.
-func (f finder) isWholeQuote(rest []word, c Copy) bool {
-	current := f.directive.Text
-	_, next := source.LineEnd(f.body, c.End)
-	nextEnd, _ := source.LineEnd(f.body, next)
-	old := f.body[c.Start:c.End]
-	endsSentence := strings.ContainsAny(old[len(strings.TrimRight(old, " *_"))-1:], ".!)")
-	standsAlone := strings.TrimSpace(f.body[next:nextEnd]) == "" || endsSentence && !strings.HasPrefix(strings.TrimSpace(f.body[next:nextEnd]), ">")
-	const slack = 12
-	length := sort.Search(len(rest), func(i int) bool { return rest[i].start >= c.End })
-	return standsAlone && strings.HasPrefix(current, ">") && length <= len(strings.Fields(current))*3/2+slack
+	return found, true
 }

@@ -1,15 +1,11 @@
 package formats
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/shell"
-	"github.com/sweepd/sweepd/internal/source"
-	"github.com/sweepd/sweepd/internal/workspace"
 )
 
 // agentCLI describes how one agent's command line is read.
@@ -45,155 +41,96 @@ var agentCLIs = map[string]agentCLI{
 // agentCall is one start of an agent CLI in a command line or script.
 type agentCall struct {
 	*shell.Command
-	cli    agentCLI
-	prompt *shell.Word
-	model  string
-	// needsTerminal is true when the call lacks the CLI's headless flag.
+	cli agentCLI
+	// prompts are the arguments that the agent will read, the main one first.
+	prompts []shell.Word
+	model   string
+	// needsTerminal is true when the call is known to lack the CLI's headless flag.
 	needsTerminal bool
 }
 
+func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// agentNamed recognises a CLI by its program or its npm package.
+func agentNamed(written string) (name string, known bool) {
+	name, _, _ = strings.Cut(shell.ProgramName(written), "@")
+	name = strings.TrimSuffix(strings.TrimSuffix(name, "-code"), "-cli")
+	_, known = agentCLIs[name]
+	return name, known
+}
+
+// agentCommand returns c, or the part of it that a launcher such as "docker exec" runs, if that starts an agent.
+func agentCommand(c *shell.Command) (*shell.Command, bool) {
+	words := append([]shell.Word{c.Name}, c.Args...)
+	// The shell package has already made commands of what its own wrappers run.
+	if slices.Contains(shell.Wrappers(), c.Program) || listed("echo printf grep pgrep pkill which command logger", c.Program) {
+		return nil, false
+	}
+	for i, word := range words {
+		name, known := agentNamed(word.Text)
+		cli := agentCLIs[name]
+		isHeadless := func(w shell.Word) bool { return listed(cli.headless+" "+cli.promptFlags, w.Text) }
+		if known && (i == 0 || slices.ContainsFunc(words[i+1:], isHeadless)) {
+			inner := *c
+			inner.Program, inner.Name, inner.Args = name, word, words[i+1:]
+			if i > 0 {
+				inner.Name.Text = "" // the launcher decides where it is looked for
+			}
+			return &inner, true
+		}
+	}
+	return nil, false
+}
+
 func agentCallOf(c *shell.Command) (agentCall, bool) {
-	name := map[string]string{"claude-code": "claude", "gemini-cli": "gemini"}[c.Program]
-	cli, known := agentCLIs[cmp.Or(name, c.Program)]
-	in := func(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-	if !known || len(c.Args) > 0 && in(cli.chores, c.Args[0].Text) {
+	c, ok := agentCommand(c)
+	if !ok || len(c.Args) > 0 && listed(agentCLIs[c.Program].chores, c.Args[0].Text) {
 		return agentCall{}, false
 	}
+	cli := agentCLIs[c.Program]
 	call := agentCall{Command: c, cli: cli, needsTerminal: cli.headless != ""}
+	var operands, extras []shell.Word
 	for i := 0; i < len(c.Args); i++ {
 		arg := c.Args[i]
 		flag, value, attached := strings.Cut(arg.Text, "=")
-		takesValue := in(cli.valued, flag) || in(cli.promptFlags, flag)
+		takesValue := listed(cli.valued+" "+cli.promptFlags, flag)
 		if takesValue && !attached && i+1 < len(c.Args) {
 			i++
 			arg, value = c.Args[i], c.Args[i].Text
 		}
 		switch {
-		case takesValue && in(cli.promptFlags, flag):
-			call.prompt = &shell.Word{Text: value, Start: arg.Start, End: arg.End}
+		case takesValue && listed(cli.promptFlags, flag):
+			operands = append(operands, shell.Word{Text: value, Start: arg.Start, End: arg.End})
 		case takesValue && (flag == "--model" || flag == "-m"):
 			call.model = strings.Clone(value)
+		case takesValue && strings.HasSuffix(flag, "system-prompt"):
+			extras = append(extras, shell.Word{Text: value, Start: arg.Start, End: arg.End})
 		case takesValue:
-		case in(cli.headless, arg.Text):
+		case listed(cli.headless, arg.Text):
 			call.needsTerminal = false
-		case in(cli.variadic, arg.Text):
-			for i+1 < len(c.Args) && !strings.HasPrefix(c.Args[i+1].Text, "-") && (!strings.Contains(c.Args[i+1].Text, " ") || strings.ContainsAny(c.Args[i+1].Text, "(,") && i+2 < len(c.Args)) {
+		case listed(cli.variadic, arg.Text):
+			for i+1 < len(c.Args) && isToolList(c.Args[i+1].Text, i+2 == len(c.Args)) {
 				i++
 			}
-		case call.prompt == nil && !strings.HasPrefix(arg.Text, "-"):
-			call.prompt = &c.Args[i]
+		case !strings.HasPrefix(arg.Text, "-"):
+			operands = append(operands, arg)
+			// An argument that the shell fills in may be the flag.
+			call.needsTerminal = call.needsTerminal && (!strings.HasPrefix(arg.Text, "$") || strings.HasPrefix(arg.Text, "$("))
 		}
 	}
+	// A lone word is more likely the value of a flag that is unknown here than a prompt.
+	call.prompts = slices.DeleteFunc(slices.Clone(operands), func(w shell.Word) bool { return !strings.ContainsAny(w.Text, " $/") })
+	if len(call.prompts) == 0 && len(operands) > 0 {
+		call.prompts = operands[len(operands)-1:]
+	}
+	call.prompts = append(call.prompts, extras...)
 	return call, true
+}
+
+func isToolList(arg string, isLast bool) bool {
+	return !strings.HasPrefix(arg, "-") && (!strings.Contains(arg, " ") && !strings.HasPrefix(arg, "$") || !isLast && strings.ContainsAny(arg, "(,$"))
 }
 
 func (call agentCall) headlessAdvice() string {
 	return fmt.Sprintf("Start it as: %s %s …", call.Program, strings.Fields(call.cli.headless)[0])
-}
-
-// script is shell text whose agent calls are being read.
-type script struct {
-	path     string
-	text     source.Text
-	commands []*shell.Command
-	// dir is where relative paths lead.
-	dir string
-}
-
-func parseScript(path string, text source.Text, dir string) script {
-	return script{path, text, shell.Parse(strings.ReplaceAll(text.Content, "\r\n", " \n")), dir}
-}
-
-func (s script) place(start, end int) workspace.Place {
-	lineEnd, _ := source.LineEnd(s.text.Content[:min(end, len(s.text.Content))], min(start, len(s.text.Content)))
-	return workspace.PlaceIn(s.path, s.text, start, lineEnd)
-}
-
-// variable finds what "$NAME" was set to, and where.
-func (s script) variable(spelt string) (shell.Word, bool) {
-	name := strings.Trim(spelt, "${}") + "="
-	for _, c := range slices.Backward(s.commands) {
-		for _, assignment := range c.Env {
-			if value, ok := strings.CutPrefix(assignment, name); ok && strings.HasPrefix(spelt, "$") {
-				return shell.Word{Text: value, Start: c.Start + max(strings.Index(s.text.Content[c.Start:], name)+len(name), 0), End: c.End}, true
-			}
-		}
-	}
-	return shell.Word{}, false
-}
-
-// resolve turns a path as a script spells it into a real one, or "" if it depends on what is unknown here.
-func (s script) resolve(spelt string) string {
-	for range 3 {
-		head, rest, _ := strings.Cut(spelt, "/")
-		if value, ok := s.variable(head); ok {
-			spelt = strings.TrimSuffix(value.Text+"/"+rest, "/")
-		}
-	}
-	if end := strings.LastIndex(spelt, ")/"); end > 0 && strings.Contains(spelt[:end], "dirname") {
-		spelt = up(s.path, 1) + spelt[end+1:]
-	}
-	if path := expand(spelt, s.dir); !strings.ContainsAny(path, "$`*") {
-		return path
-	}
-	return ""
-}
-
-// promptOf returns the texts that a call hands its agent, and the prompt files that are missing.
-func (r *reading) promptOf(s script, call agentCall) (texts []workspace.Text, missing []workspace.Reference) {
-	addWord := func(word shell.Word) {
-		start := min(word.Start, len(s.text.Content))
-		start += len(s.text.Content[start:]) - len(strings.TrimLeft(s.text.Content[start:], `"'`))
-		texts = append(texts, workspace.Text{Text: s.text.Align(word.Text, start), Path: s.path, Role: workspace.Note})
-	}
-	addFile := func(word shell.Word) {
-		path := s.resolve(strings.Trim(word.Text, `"' `))
-		if file, err := r.files.Read(path, files.MaxMarkdown); err == nil {
-			texts = append(texts, parsePage(path, file).texts(workspace.Note)...)
-		} else if path != "" {
-			missing = append(missing, workspace.Reference{Target: workspace.ToFile, Name: path, Place: s.place(word.Start, word.End), Required: true})
-		}
-	}
-	if call.prompt != nil {
-		word := *call.prompt
-		if value, ok := s.variable(word.Text); ok {
-			word = value
-		}
-		inner, isSubstitution := strings.CutPrefix(strings.TrimSuffix(word.Text, ")"), "$(")
-		if file, ok := strings.CutPrefix(strings.Replace(inner, "<", "cat ", 1), "cat "); ok && isSubstitution && !strings.Contains(inner, "<<") {
-			addFile(shell.Word{Text: file, Start: word.Start, End: word.End})
-		} else {
-			addWord(word)
-		}
-	}
-	for _, c := range append([]*shell.Command{call.Command}, call.FedBy...) {
-		piped := c != call.Command && (call.prompt == nil || c.End <= call.Start)
-		switch operands := c.Operands(); {
-		case c.Input != nil && (piped || c == call.Command):
-			addWord(*c.Input)
-		case len(c.Reads) > 0 && c == call.Command && c.Reads[0].Text != "/dev/null":
-			addFile(c.Reads[0])
-		case piped && len(operands) > 0 && c.Program == "cat" && call.prompt == nil:
-			addFile(operands[0])
-		case piped && len(operands) > 0 && (c.Program == "echo" || c.Program == "printf"):
-			word := operands[len(operands)-1]
-			if value, ok := s.variable(word.Text); ok {
-				word = value
-			}
-			addWord(word)
-		}
-	}
-	return texts, missing
-}
-
-// promptsIn returns the prompts that a script gives to agents.
-func (r *reading) promptsIn(path string, text source.Text) (texts []workspace.Text) {
-	s := parseScript(path, text, up(path, 1))
-	for _, c := range s.commands {
-		if call, ok := agentCallOf(c); ok {
-			prompts, _ := r.promptOf(s, call)
-			texts = append(texts, prompts...)
-		}
-	}
-	return texts
 }

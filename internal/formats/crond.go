@@ -76,7 +76,7 @@ func readWorkspaceJob(r *reading) bool {
 
 // joinGoal has a job reach the guide of its goal.
 func (r *reading) joinGoal(item *workspace.Item, dir string) {
-	item.Job.Dirs = append(item.Job.Dirs, dir)
+	item.Job.Dirs, item.Job.Runner = append(item.Job.Dirs, dir), dir
 	for _, entry := range r.files.List(dir) {
 		if name := strings.ToLower(entry.Name()); name == "goal.md" || name == "guide.md" || name == "agents.md" {
 			item.References = append(item.References, workspace.Reference{Target: workspace.ToFile, Name: filepath.Join(dir, entry.Name()), Place: item.Place})

@@ -32,9 +32,9 @@ func isCrontab(e Entry) bool {
 // crontab is the state of reading one file, line by line.
 type crontab struct {
 	*reading
-	file       *source.File
-	isSystem   bool
-	searchPath string
+	file     *source.File
+	isSystem bool
+	settings map[string]string
 	// broken holds the faults for which cron ignores the whole file.
 	broken []workspace.Finding
 }
@@ -47,7 +47,7 @@ func readCrontab(r *reading) bool {
 	if head, err := r.files.Head(r.Path, 64<<10); err == nil && !hasCronLine(head) && !named || err != nil && !named && r.parent(1) != "cron.d" || strings.HasPrefix(head, "#!") {
 		return false
 	}
-	c := crontab{reading: r, file: r.open(nil, files.MaxMarkdown), searchPath: "/usr/bin:/bin"}
+	c := crontab{reading: r, file: r.open(nil, files.MaxMarkdown), settings: map[string]string{"PATH": "/usr/bin:/bin"}}
 	if c.file == nil {
 		return true
 	}
@@ -99,10 +99,7 @@ func (c *crontab) readLine(line source.Text) {
 
 func (c *crontab) readSetting(line source.Text, name, value string) {
 	c.Texts = append(c.Texts, workspace.Text{Text: line, Path: c.Path, Role: workspace.Data})
-	switch name {
-	case "PATH":
-		c.searchPath = value
-	case "CRON_TZ":
+	if c.settings[name] = value; name == "CRON_TZ" {
 		finding := problem("schedule/zone", reports.Warning, workspace.PlaceIn(c.Path, line, 0, len(line.Content)),
 			"Debian's cron does not implement CRON_TZ (cronie does), so these jobs may run in the system's time zone")
 		finding.Help = "Write the times in the system's zone, or use a systemd timer, which takes a zone."
@@ -135,12 +132,13 @@ func (c *crontab) readJob(line source.Text) {
 	item.Name, job.Variant = workspace.Clip(command.Content, 60), strings.Join(strings.Fields(command.Content), " ")
 	c.checkPercent(item, line, start)
 
-	l := launch{reading: c.reading, item: item, searchPath: c.searchPath}
+	l := launch{prompts: prompts{reading: c.reading}, item: item, searchPath: c.settings["PATH"]}
 	home := cmp.Or(inHome("", "."), c.dir())
 	job.SkillDirs, job.CommandDirs = skillHomes(home), commandHomes(home)
-	l.follow(parseScript(c.Path, command, home))
+	l.follow(parseScript(c.Path, command, home, c.settings))
 	job.Dirs = append(job.Dirs, c.dir(), home)
 	if l.agents > 0 {
+		l.finish()
 		item.Texts = append(item.Texts, workspace.Text{Text: command, Path: c.Path, Role: workspace.Script})
 		return
 	}
@@ -172,11 +170,15 @@ func (c *crontab) readUser(item *workspace.Item, line source.Text, start int) (s
 		return 0
 	}
 	user, rest := fields[0], line.Content[start+size:]
-	_, isAgent := agentCLIs[user]
 	next, _, _ := strings.Cut(rest, " ")
-	_, agentFollows := agentCLIs[shell.ProgramName(next)]
-	isProgram := slices.Contains(shell.Wrappers(), user) || slices.Contains([]string{"cd", "python", "python3", "node", "echo", "cat", "curl", "test"}, user) ||
-		isAgent && !agentFollows && next != "cd" && !strings.HasPrefix(next, "/")
+	isCommand := func(word string) bool {
+		return slices.Contains(shell.Wrappers(), word) || listed("cd python python3 echo cat curl test", word)
+	}
+	_, isAgent := agentNamed(user)
+	_, agentFollows := agentNamed(next)
+	// An account may well be called claude or node, so what follows must decide.
+	commandFollows := agentFollows || isCommand(next) || strings.Contains(next, "/") && !strings.HasSuffix(next, ".js")
+	isProgram := isCommand(user) || (isAgent || user == "node") && !commandFollows
 	if !isProgram && !strings.ContainsAny(user, `/=$"'([~`) && rest != "" && rest[0] != '-' {
 		return size
 	}

@@ -92,11 +92,9 @@ func (r *reading) markdownJob(format, id string) (*workspace.Item, *page) {
 func readScheduledMarkdown(r *reading) bool {
 	const headSize = 4 << 10
 	head, err := r.files.Head(r.Path, headSize)
-	if err != nil || !strings.Contains(head, "---") {
-		return false
-	}
-	format := r.scheduledFormat()
-	if layout := frontmatter.Locate(head); format != "cline" && (layout.Found || layout.Unclosed) && !namesSchedule(head[layout.Open:cmp.Or(layout.End, len(head))]) || layout == (frontmatter.Layout{}) {
+	format, layout := r.scheduledFormat(), frontmatter.Locate(head)
+	isScheduled := (layout.Found || layout.Unclosed) && namesSchedule(head[layout.Open:cmp.Or(layout.End, len(head))])
+	if err != nil && format == "markdown" || !isScheduled && (format != "cline" || r.name() == "readme.md") && err == nil {
 		return false
 	}
 	if r.ancestor("_archive") != "" && r.nearRoot(r.ancestor("_archive"), 0) {
@@ -113,7 +111,7 @@ func readScheduledMarkdown(r *reading) bool {
 	readScheduleKeys(item, p.keys)
 	// A blog post may have "schedule: next spring". Outside a known place, only something like a schedule makes a job.
 	spelt := p.keys.Get("schedule", "cron")
-	if format == "markdown" && item.Job.Schedule == nil && !strings.ContainsAny(flatten(spelt), "*@") && len(strings.Fields(flatten(spelt))) < 5 && spelt.Get("kind") == nil {
+	if format == "markdown" && item.Job.Schedule == nil && !looksLikeCron(flatten(spelt)) && spelt.Get("kind") == nil {
 		r.Items = nil
 		return false
 	}
@@ -129,6 +127,10 @@ func readScheduledMarkdown(r *reading) bool {
 		requireGap(item, s, "pickle-bot")
 	}
 	return true
+}
+
+func looksLikeCron(text string) bool {
+	return strings.ContainsAny(text, "*@") || len(strings.Fields(text)) >= 4 && strings.Trim(strings.Join(strings.Fields(text)[:2], ""), "0123456789,-/") == ""
 }
 
 func (e Entry) scheduledFormat() string {
@@ -181,7 +183,9 @@ func readLoopFile(r *reading) bool {
 	return true
 }
 
-func isHeartbeatFile(e Entry) bool { return e.name() == "heartbeat.md" }
+func isHeartbeatFile(e Entry) bool {
+	return e.name() == "heartbeat.md" && !e.nearRoot(e.ancestor("docs", "doc", "templates"), 0)
+}
 
 func readHeartbeatFile(r *reading) bool {
 	item, p := r.markdownJob("heartbeat", "heartbeat")

@@ -39,7 +39,7 @@ type openClawHome struct {
 func (r *reading) openClawHome(dir string) openClawHome {
 	home := openClawHome{dir: dir}
 	if file, err := r.files.Read(filepath.Join(dir, "openclaw.json"), files.MaxMarkdown); err == nil {
-		home.settings, _, _ = tree.JSON(file.Whole())
+		home.settings = tree.JSON5(file.Whole())
 	}
 	return home
 }
@@ -95,8 +95,9 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 		addProblem(item, "schedule/never", reports.Error, item.Place, "OpenClaw's cron.enabled is false, so no job fires").Help = "Set cron.enabled to true, or disable the job."
 	}
 	item.Model, job.Timeout = payload.Get("model").String(), timeoutOf(payload)
-	work := expand(cmp.Or(home.settings.Get("agents.defaults.workspace").String(), "workspace"), home.dir)
-	job.Dirs, job.DirsKnown = []string{work, home.dir}, record.Get("agentId") == nil && r.files.Exists(work)
+	job.Runner, job.BundledSkills = record.Get("agentId").String(), openClawSkills
+	work := r.openClawWorkspace(home, job.Runner)
+	job.Dirs, job.DirsKnown = []string{work, home.dir}, job.Runner == "" && r.files.Exists(work)
 	job.SkillDirs = slices.Concat(skillHomes(work), []string{filepath.Join(home.dir, "skills")})
 	for _, dir := range home.settings.Get("skills.load.extraDirs").Strings() {
 		job.SkillDirs = append(job.SkillDirs, expand(dir, home.dir))
@@ -109,9 +110,9 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 
 	switch kind := payload.Get("kind").Lower(); kind {
 	case "command", "script", "heartbeat":
-		job.HasWork, job.Variant = true, job.Variant+flatten(payload)+flatten(record.Get("agentId"))
+		job.HasWork, job.Variant = true, job.Variant+flatten(payload)
 		addCommand(item, payload.Get("argv"))
-		addText(item, payload.Get("script"), workspace.Script)
+		addText(item, payload.Get("script", "input"), workspace.Script)
 	default:
 		prompt, flag := payload.Get("message", "text"), "--message"
 		if kind == "systemevent" {
@@ -138,6 +139,18 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 	return item
 }
 
+func (r *reading) openClawWorkspace(home openClawHome, agent string) string {
+	for _, entry := range home.settings.Get("agents.list").Items() {
+		if dir := entry.Get("workspace").String(); dir != "" && entry.Get("id").String() == agent {
+			return expand(dir, home.dir)
+		}
+	}
+	if own := filepath.Join(home.dir, "workspace-"+agent); isFileName(agent) && r.files.Exists(own) {
+		return own
+	}
+	return expand(cmp.Or(home.settings.Get("agents.defaults.workspace").String(), "workspace"), home.dir)
+}
+
 // addCommand has a command checked, whether it is one string or a list of arguments.
 func addCommand(item *workspace.Item, command *tree.Node) {
 	args := command.Items()
@@ -148,6 +161,9 @@ func addCommand(item *workspace.Item, command *tree.Node) {
 	if len(args) == 3 && strings.HasPrefix(args[1].Value, "-") && strings.HasSuffix(args[1].Value, "c") {
 		addText(item, args[2], workspace.Script)
 		return
+	}
+	if program := args[0].String(); strings.HasPrefix(program, "/") && !strings.Contains(program, "bin/") {
+		item.References = append(item.References, workspace.Reference{Target: workspace.ToScript, Name: program, Place: at(item, args[0]), Required: true})
 	}
 	words := make([]string, len(args))
 	for i, arg := range args {
@@ -196,6 +212,10 @@ func readOpenClawState(item *workspace.Item, state *tree.Node, path string) {
 		runs.Failures = max(runs.Failures, 1)
 	}
 	runs.Error = workspace.Clip(state.Get("lastError").String(), 300)
+	// A heartbeat with nothing to do is skipped on purpose. Any other job that is skipped for a reason does no work.
+	if skips := countOf(state.Get("consecutiveSkipped")); status == "skipped" && runs.Error != "" && !item.Job.HasWork {
+		runs.Failures = max(runs.Failures, skips, 1)
+	}
 	runs.Denial = denialIn(state.Get("lastError").String(), state.Get("lastDiagnosticSummary").String())
 	runs.DeliveryError = workspace.Clip(state.Get("lastDeliveryError").String(), 300)
 	if reason := state.Get("autoDisabled.reason"); !item.Enabled {
@@ -205,7 +225,9 @@ func readOpenClawState(item *workspace.Item, state *tree.Node, path string) {
 
 // readOpenClawLog adds what the last runs, oldest first, show beyond the job's state.
 func readOpenClawLog(item *workspace.Item, lines []logLine) {
-	lines = slices.DeleteFunc(lines, func(line logLine) bool { return line.Get("status") == nil || line.Get("status").Lower() == "skipped" })
+	lines = slices.DeleteFunc(lines, func(line logLine) bool {
+		return line.Get("status") == nil || line.Get("status").Lower() == "skipped" && (line.Get("error") == nil || item.Job.HasWork)
+	})
 	if len(lines) == 0 {
 		return
 	}
@@ -215,7 +237,7 @@ func readOpenClawLog(item *workspace.Item, lines []logLine) {
 		return // the log lags behind the state
 	}
 	failures := 0
-	for failures < len(lines) && lines[len(lines)-1-failures].Get("status").Lower() == "error" {
+	for failures < len(lines) && lines[len(lines)-1-failures].Get("status").Lower() != "ok" {
 		failures++
 	}
 	runs.LastAt, runs.LastOK = cmp.Or(runs.LastAt, finished), failures == 0 && runs.Failures == 0
@@ -250,3 +272,10 @@ func (r *reading) readOpenClawHeartbeat(item *workspace.Item) {
 }
 
 func textOf(content string) source.Text { return source.FromString(content).Whole() }
+
+// openClawSkills are those that OpenClaw 2026.9.6 brings with it, and that so lie in no root.
+var openClawSkills = strings.Fields(`1password apple-notes apple-reminders bear-notes blogwatcher blucli camsnap clawhub coding-agent control-ui diagram-maker eightctl
+	gemini gh-issues gifgrep github gog goplaces healthcheck himalaya mcporter meme-maker model-usage nano-pdf node-connect
+	node-inspect-debugger notion obsidian openai-whisper openai-whisper-api openhue oracle ordercli peekaboo python-debugpy sag
+	sherpa-onnx-tts skill-creator songsee sonoscli spike spotify-player summarize taskflow taskflow-inbox-triage things-mac tmux
+	trello visualize weather xurl`)

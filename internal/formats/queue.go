@@ -88,6 +88,9 @@ func (r *reading) queueRecord(item *workspace.Item, file *source.File) *tree.Nod
 		if item.Texts = p.texts(workspace.Prompt); p.fault != nil {
 			item.Problems = append(item.Problems, p.faultFinding("queue/invalid"))
 		}
+		for _, text := range item.Texts {
+			item.Queue.Refused = item.Queue.Refused || soundsRefused(appendedOutcome(text.Content))
+		}
 		return p.keys
 	}
 	record, lax, fault := tree.JSON(file.Whole())
@@ -143,6 +146,9 @@ func readQueueRecord(item *workspace.Item, record *tree.Node) {
 				outcome = append(outcome, text)
 			}
 		}
+		for _, key := range []string{"stderr", "stdout", "output", "errors", "outcome", "response", "detail", "details", "log", "notes", "stop_reason", "permission_denials"} {
+			q.Refused = q.Refused || soundsRefused(flatten(part.Get(key)))
+		}
 		q.Timeout = cmp.Or(q.Timeout, timeoutOf(part))
 		q.MaxAge = cmp.Or(q.MaxAge, durationOf(part.Get("max_age_minutes"), time.Minute))
 		q.Attempts = max(q.Attempts, countOf(part.Get("attempts", "retry_count", "retries")))
@@ -158,15 +164,4 @@ func readQueueRecord(item *workspace.Item, record *tree.Node) {
 		q.Error = workspace.Clip(outcome[0], 200)
 	}
 	q.Refused = q.Refused || soundsRefused(strings.Join(outcome, "\n"))
-}
-
-// soundsRefused errs towards yes: all that follows from it is that a person decides about a retry.
-func soundsRefused(outcome string) bool {
-	outcome = strings.NewReplacer("_", " ", "-", " ", "’", "'").Replace(strings.ToLower(outcome))
-	outcome = strings.NewReplacer("connection refused", "", "econnrefused", "", "refused to connect", "", "unhandled rejection", "").Replace(outcome)
-	return slices.ContainsFunc([]string{
-		"denied", "denial", "deny", "refus", "reject", "declin", "forbid", "blocked", "not allowed", "not permitted", "disallow", "unauthori", "not authori",
-		"permission", "approv", "policy", "safety", "guardrail", "veto", "prohibit", "moderation", "flagged", "can't help", "cannot help", "can't assist",
-		"cannot assist", "won't", "will not", "unable to comply", "cannot comply", "403", "eacces", "eperm", "content filter", "cancel",
-	}, func(sign string) bool { return strings.Contains(outcome, sign) })
 }

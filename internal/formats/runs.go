@@ -14,15 +14,15 @@ import (
 const tailSize = 512 << 10
 
 var denialCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(SYSTEM_RUN_[A-Z_]*(DENIED|DISABLED)|(EXEC|TOOL|APPROVAL|SANDBOX|POLICY)_[A-Z_]*(DENIED|REJECTED|REQUIRED|TIMEOUT)|INVALID_REQUEST: approval)\b`)
+	return regexp.MustCompile(`\b(SYSTEM_RUN_[A-Z_]*(DENIED|DISABLED)|(EXEC|TOOL|APPROVAL|SANDBOX|POLICY)_[A-Z_]*DENIED|INVALID_REQUEST: approval)\b( events| entries| errors| lines)?`)
 })
 
 // denialIn finds a host's code for a denied action. Prose such as "permission denied" proves nothing about the run itself.
 func denialIn(texts ...string) string {
 	for _, text := range texts {
 		if strings.Contains(text, "_") {
-			if code := denialCode().FindString(text); code != "" {
-				return strings.Clone(code)
+			if parts := denialCode().FindStringSubmatch(text); parts != nil && parts[len(parts)-1] == "" { // a job may be counting such codes in a log
+				return strings.Clone(parts[1])
 			}
 		}
 	}

@@ -18,8 +18,12 @@ func (r *reading) readTranscript(item *workspace.Item, projects string) {
 	}
 	runs := &item.Job.Runs
 	answered := map[string]bool{}
+	var lastSign time.Time
 	for _, line := range slices.Backward(r.lastLines(path, 50)) {
 		kind, content := line.Get("type").Lower(), line.Get("message.content")
+		if lastSign.IsZero() {
+			lastSign = timeOf(line.Get("timestamp"))
+		}
 		if kind != "user" && kind != "assistant" {
 			continue
 		}
@@ -31,7 +35,7 @@ func (r *reading) readTranscript(item *workspace.Item, projects string) {
 			case "tool_use":
 				if !answered[block.Get("id").String()] && !answered[""] {
 					runs.WaitingOn, runs.WaitingPlace = workspace.Clip(block.Get("name").String(), 80), line.placeOf(block.Get("name"))
-					runs.WaitingSince = timeOf(line.Get("timestamp"))
+					runs.WaitingSince = lastSign
 					return
 				}
 			}
@@ -55,7 +59,7 @@ func replyOf(content *tree.Node) *tree.Node {
 
 // newestTranscript finds the last run of the named task. Only the first lines of the newest transcripts are read.
 func (r *reading) newestTranscript(projects, task string) (newest string) {
-	const mostOpened, headSize = 300, 16 << 10
+	const mostOpened, headSize = 300, 128 << 10
 	type transcript struct {
 		path     string
 		modified time.Time

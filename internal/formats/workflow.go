@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,9 @@ func readWorkflow(r *reading) bool {
 	}
 	if p == nil {
 		return true
+	}
+	for _, step := range slices.Concat(p.keys.Get("steps").Items(), p.keys.Get("post-steps").Items()) {
+		addText(item, step.Get("run"), workspace.Script)
 	}
 	on := p.keys.Get("on")
 	job.Variant = flatten(p.keys.Get("imports"))

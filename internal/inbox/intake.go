@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/llm"
 )
 
@@ -107,7 +108,7 @@ func (in *Intake) Poll(ctx context.Context, now time.Time) (routed []Routed, ret
 func (in *Intake) attempt(ctx context.Context, router Router, name string, now time.Time) (*Routed, error) {
 	file, path := in.waiting[name], filepath.Join(in.options.Dir, name)
 	file.due = now.Add(max(in.options.Settle, shortestWait))
-	if isOpenForWriting(path) {
+	if files.IsOpenForWriting(path) {
 		return nil, nil
 	}
 	submission, err := ReadFile(path)

@@ -129,7 +129,7 @@ var blockSeed = maphash.MakeSeed()
 // keyOf is equal for blocks that would be split into the same passages.
 func (r *Reader) keyOf(block *markdown.Block) uint64 {
 	key := maphash.String(blockSeed, r.doc.Text[block.Start:block.End]) + uint64(block.Kind)
-	for _, flag := range []bool{block.Unclosed, isProgram(block), r.isScript} {
+	for _, flag := range []bool{block.Unclosed, block.InList, isProgram(block), r.isScript} {
 		if key *= 3; flag {
 			key++
 		}
@@ -253,8 +253,19 @@ func (p *Passage) IsCode() bool { return p.Line.End > p.Line.Start }
 // IsScript reports whether a program, not an agent, will read the passage.
 func (p *Passage) IsScript() bool { return p.reader.isScript }
 
-// IsHeading reports whether the passage is a heading.
-func (p *Passage) IsHeading() bool { return p.reader.doc.Blocks[p.block].Kind == markdown.Heading }
+// OpensListItem reports whether the passage is the first sentence of an item in a list.
+func (p *Passage) OpensListItem() bool {
+	return p.Previous == nil && !p.IsCode() && p.reader.doc.Blocks[p.block].InList
+}
+
+// LeadIn is the text of the paragraph or heading that introduces the passage's list, or "".
+func (p *Passage) LeadIn() string {
+	doc := p.reader.doc
+	if lead := doc.Blocks[p.block].LeadIn; lead != markdown.None {
+		return doc.Text[doc.Blocks[lead].Start:doc.Blocks[lead].End]
+	}
+	return ""
+}
 
 var (
 	shellLanguages = []string{"", "!", "sh", "bash", "zsh", "shell", "console", "terminal", "fish", "powershell", "pwsh", "ps1", "cmd", "bat", "batch", "sql"}

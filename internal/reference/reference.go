@@ -29,6 +29,7 @@ func In(found []Found, p *passage.Passage) []Found {
 			found = appendLink(found, p, link)
 		}
 	}
+	found = appendListedSkill(found, p)
 	for i := range p.Tokens {
 		var ref Found
 		switch word := p.Tokens[i].Word.Text; {
@@ -49,7 +50,7 @@ func In(found []Found, p *passage.Passage) []Found {
 func isLive(p *passage.Passage, i int) bool {
 	p.Notice()
 	mood := english.Order
-	if !p.IsCode() && len(p.Tokens) > 0 && p.UseMood(i) == english.Prohibition {
+	if !p.IsCode() && len(p.Tokens) > 0 && p.UseMood(i) == english.Prohibition && !says(p, 0, i, []string{"skip", "forget", "deviate", "ignore"}) {
 		mood = english.Prohibition
 	}
 	reason := p.Judge(mood, false)
@@ -97,6 +98,10 @@ func cleanPath(name string) (cleaned string, certain bool) {
 			return rest, false
 		}
 	}
+	// In a script, a path that starts with a variable most often leads from the script's own folder.
+	if head, rest, ok := strings.Cut(name, "/"); ok && (strings.HasPrefix(head, "$") && head != "$HOME" || strings.HasSuffix(head, ")")) {
+		return rest, false
+	}
 	lower := strings.ToLower(name)
 	isTemplate := strings.ContainsAny(name, "{}<>$*[]%|…") || slices.ContainsFunc(
 		[]string{"yyyy", "...", "path/to", "path_to", "your-", "your_", "xxx", "nnnn", "example"}, func(sign string) bool { return strings.Contains(lower, sign) })
@@ -134,11 +139,15 @@ func appendLink(found []Found, p *passage.Passage, link english.Range) []Found {
 var (
 	// makes are the verbs whose object is the job's output or its material, not its instructions.
 	makes = strings.Fields(`write append save log record create generate produce output add put store export update edit overwrite draft
-		summarise summarize translate count proofread delete remove archive rename attach upload publish commit`)
+		summarise summarize translate count proofread delete remove archive rename attach upload publish commit back send copy email move check lint
+		spellcheck format compare diff zip sync post share`)
 	hedges  = strings.Fields("exists exist present available optional e.g example examples such")
 	follows = strings.Fields("follow run execute source invoke call launch bash sh python python3 node")
 	uses    = strings.Fields("use run invoke load follow apply call execute carry launch start trigger activate perform do with using via per")
-	guides  = strings.Fields("instructions steps checklist playbook runbook guide procedure")
+	// invokes are the verbs before a slash command; pointers are the words that lead to a guide.
+	invokes  = strings.Fields("use run invoke follow apply execute carry launch start trigger perform do")
+	pointers = strings.Fields("described following according per see defined specified explained outlined")
+	guides   = strings.Fields("instructions step steps rules checklist playbook runbook guide procedure")
 )
 
 func says(p *passage.Passage, start, end int, words []string) bool {
@@ -153,49 +162,63 @@ func says(p *passage.Passage, start, end int, words []string) bool {
 }
 
 func symbolAt(p *passage.Passage, i int) Found {
-	at := p.Tokens[i].Range
-	if name, isSlash := strings.CutPrefix(p.Spelling(i), "/"); isSlash && isName(name) && !p.IsCode() && !strings.HasSuffix(p.Text[:at.Start], "}") {
+	spelling, at := p.Spelling(i), p.Tokens[i].Range
+	if name, isSlash := strings.CutPrefix(spelling, "/"); isSlash && isName(name) && (!p.IsCode() || i == 0) && !strings.HasSuffix(p.Text[:at.Start], "}") {
 		start, _ := p.ClauseAt(i)
-		ordered := i == 0 && p.Previous == nil || says(p, max(start, i-2), i, uses[:len(uses)-4]) && p.UseMood(i) == english.Order
-		return Found{workspace.Reference{Target: workspace.ToSlash, Name: name, Required: ordered && !slices.Contains(topFolders, name), Opens: at.Start == 0}, at}
+		ordered := i == 0 && p.Previous == nil || says(p, max(start, i-2), i, invokes) && p.UseMood(i) == english.Order
+		return Found{workspace.Reference{Target: workspace.ToSlash, Name: name, Ordered: ordered, Required: ordered && !p.IsCode() && !slices.Contains(topFolders, name), Opens: at.Start == 0}, at}
 	}
-	if name, isMention := strings.CutPrefix(p.Spelling(i), "$"); isMention && isName(name) && !p.IsCode() {
+	if name, isMention := strings.CutPrefix(spelling, "$"); isMention && isName(name) && !p.IsCode() {
 		return Found{workspace.Reference{Target: workspace.ToSkill, Name: name}, at}
 	}
-	kind := kindOf(p.Spelling(i))
-	if kind == other && !strings.HasPrefix(p.Spelling(i), "./") {
+	kind := kindOf(spelling)
+	if kind == other && (!strings.Contains(spelling, "/") || path.Ext(spelling) != "" && !strings.HasPrefix(spelling, "./")) {
 		return Found{}
 	}
 	// The tokenizer stops at braces, so take the whole spelling back from the text.
 	at.Start = max(at.Start-200, 0) + strings.LastIndexAny(p.Text[max(at.Start-200, 0):at.Start], " \t\n`\"'(=*") + 1
 	name, certain := cleanPath(strings.TrimLeft(p.Text[at.Start:at.End], "@["))
-	ref := Found{workspace.Reference{Target: workspace.ToFile, Name: name}, at}
-	if kind != prose {
-		ref.Target = workspace.ToScript
+	if kind == other && path.Base(path.Dir(strings.TrimSuffix(name, "/"))) == "skills" {
+		name, kind = path.Join(name, "SKILL.md"), prose
 	}
+	ref := Found{workspace.Reference{Target: workspace.ToScript, Name: name}, at}
+	if kind == prose {
+		ref.Target = workspace.ToFile
+	}
+	// After a cd, a relative path may lead anywhere.
+	certain = certain && (kind != other || strings.HasPrefix(name, "./")) && !strings.Contains(p.Text[max(at.Start-400, 0):at.Start], "cd ")
 	if p.IsCode() {
-		if kind == prose || !isLive(p, i) || !isRun(p, p.Text[at.Start:at.End]) {
+		ref.Required = certain && kind != prose && strings.Contains(name, "/") && !p.IsScript()
+		if kind == prose && p.IsScript() || !isLive(p, i) || !isRunOrShown(p, spelling) {
 			return Found{}
 		}
-		ref.Required = certain && strings.Contains(name, "/") && !p.IsScript()
 		return ref
 	}
+	return inProse(p, i, ref, kind, certain)
+}
+
+// inProse tells a file that the agent is to follow or run from one that is the material of its work.
+func inProse(p *passage.Passage, i int, ref Found, kind fileKind, certain bool) Found {
 	start, _ := p.ClauseAt(i)
-	if says(p, start, i, makes) && !says(p, i-3, i, follows) && !says(p, start, i, guides) || slices.ContainsFunc(p.Links, func(link english.Range) bool { return link.Start-at.End < 4 && link.Start > at.End }) {
+	isSkill := strings.HasSuffix(ref.Name, "SKILL.md")
+	guiding := says(p, max(start, i-4), i, follows) || kind == prose && (says(p, start, i, guides) || says(p, max(start, i-3), i, pointers) || says(p, i, len(p.Tokens), []string{"follow"}))
+	isLinkText := slices.ContainsFunc(p.Links, func(link english.Range) bool { return link.Start > ref.End && link.Start-ref.End < 4 })
+	if isLinkText || !guiding && (kind == other || says(p, start, i, makes) && !says(p, i, len(p.Tokens), guides)) {
 		return Found{}
 	}
-	ordered := says(p, max(start, i-4), i, follows) || kind == prose && says(p, start, i, guides)
-	ref.Required = certain && ordered && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges) && !says(p, 0, start, makes) && p.Judge(english.Order, false) == ""
+	ref.Required = certain && (guiding || isSkill) && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges) && !says(p, 0, start, makes) && p.Judge(english.Order, false) == ""
 	return ref
 }
 
 var topFolders = strings.Fields("tmp etc var usr opt srv home root mnt dev proc sys bin data app api health healthz metrics workspace")
 
-// isRun reports whether a line of code runs the named file.
-func isRun(p *passage.Passage, name string) bool {
-	interpreters := slices.Concat(shell.Shells, []string{"source", ".", "python", "python3", "node", "ruby", "perl", "uv", "bun"})
+var readers = slices.Concat(shell.Shells, strings.Fields("source . python python3 node ruby perl uv bun cat"))
+
+// isRunOrShown reports whether a line of code runs or prints the file whose path ends so.
+func isRunOrShown(p *passage.Passage, ending string) bool {
+	names := func(w shell.Word) bool { return strings.HasSuffix(w.Text, ending) }
 	return slices.ContainsFunc(shell.Parse(strings.TrimPrefix(strings.TrimSpace(p.Text[p.Line.Start:p.Line.End]), "$ ")), func(c *shell.Command) bool {
-		return c.Name.Text == name || slices.Contains(interpreters, c.Program) && slices.ContainsFunc(c.Args, func(w shell.Word) bool { return w.Text == name })
+		return names(c.Name) || slices.Contains(readers, c.Program) && slices.ContainsFunc(c.Args, names)
 	})
 }
 

@@ -23,13 +23,13 @@ func appendSkills(found []Found, p *passage.Passage, i int) []Found {
 			return
 		}
 		marked := p.Has(first, english.InCode|english.Quoted) || first < last
-		afterThe := slices.Contains([]string{"the", "your", "our", "my", "and", ","}, wordAt(p, first-1))
+		afterThe := slices.Contains([]string{"the", "and", ","}, wordAt(p, first-1))
 		ordered := says(p, start, i, uses) && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges)
-		found = append(found, Found{workspace.Reference{Target: workspace.ToSkill, Name: name, Required: ordered && (marked || afterThe && first < i)}, at})
+		found = append(found, Found{workspace.Reference{Target: workspace.ToSkill, Name: name, Ordered: says(p, start, i, uses), Required: ordered && (marked || afterThe && first < i)}, at})
 	}
 
 	after := i + 1
-	if word := wordAt(p, after); word == ":" || word == "called" || word == "named" {
+	if word := wordAt(p, after); word == ":" || word == "(" || word == "called" || word == "named" {
 		after++
 	}
 	if after < len(p.Tokens) && isNamePart(p, after) && (p.Has(after, english.InCode|english.Quoted) || after > i+1 || !isNamePart(p, i-1) || slices.Contains(uses, wordAt(p, i-1))) {
@@ -56,6 +56,25 @@ func appendSkills(found []Found, p *passage.Passage, i int) []Found {
 		last = first - 2
 	}
 	return found
+}
+
+// appendListedSkill reads an item of a list that "Use these skills:" introduces.
+func appendListedSkill(found []Found, p *passage.Passage) []Found {
+	if !p.OpensListItem() {
+		return found
+	}
+	last := 0
+	for p.Has(last+1, english.Joined) {
+		last++
+	}
+	if last+1 < len(p.Tokens) && !p.Has(last+1, english.Punctuation) {
+		return found
+	}
+	if p.Notice(); !strings.HasSuffix(strings.ToLower(strings.TrimRight(p.LeadIn(), ":* \n")), "skills") || !isLive(p, 0) {
+		return found
+	}
+	at := english.Range{Start: p.Tokens[0].Start, End: p.Tokens[last].End}
+	return append(found, Found{workspace.Reference{Target: workspace.ToSkill, Name: p.Text[at.Start:at.End]}, at})
 }
 
 func wordAt(p *passage.Passage, i int) string {

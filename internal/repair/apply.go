@@ -49,6 +49,9 @@ func (e skipError) Error() string { return e.reason }
 
 var errChanged = skipError{"the file has changed since the plan was made"}
 
+// BeingWritten is the detail of an action that is worth trying again soon.
+const BeingWritten = "another program has the file open for writing"
+
 func outcomeOf(err error) Outcome {
 	switch {
 	case err == nil:
@@ -239,6 +242,10 @@ func (r *Repairer) replace(root *os.Root, name, expected string, content []byte)
 	defer staged.Discard()
 	if err := r.step("replace"); err != nil {
 		return err
+	}
+	// Whatever the writer has yet to write would go to the replaced file.
+	if files.IsOpenForWriting(filepath.Join(root.Name(), name)) {
+		return skipError{BeingWritten}
 	}
 	if !holds(root, name, expected) {
 		return errChanged

@@ -26,6 +26,13 @@ func RRule(text string, created time.Time) (*Schedule, error) {
 	if option.Freq >= rrule.HOURLY && len(option.Bysetpos) > 0 {
 		return nil, errors.New("BYSETPOS needs a daily or longer frequency")
 	}
+	// The library indexes past the end of the year for a weekday that no month or year has.
+	const mostInMonth, mostInYear = 5, 53
+	for _, weekday := range option.Byweekday {
+		if n := max(weekday.N(), -weekday.N()); n > mostInMonth && (option.Freq == rrule.MONTHLY || len(option.Bymonth) > 0) || n > mostInYear {
+			return nil, fmt.Errorf("BYDAY=%s names a day that never comes", weekday)
+		}
+	}
 	s := &Schedule{Text: strings.Join(lines, " "), Key: option.RRuleString(), Once: option.Count == 1}
 	if !option.Dtstart.IsZero() {
 		s.Zone = option.Dtstart.Location()
@@ -35,6 +42,8 @@ func RRule(text string, created time.Time) (*Schedule, error) {
 }
 
 func nextOccurrence(option rrule.ROption, created, after time.Time) time.Time {
+	// The library can still run off the end of a year, as with BYDAY=53FR. That counts as no next run.
+	defer func() { _ = recover() }()
 	if option.Dtstart.IsZero() {
 		if created.IsZero() {
 			created = after.AddDate(0, 0, -1)

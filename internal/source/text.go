@@ -69,7 +69,7 @@ func findSpelling(spelling string, from int, r rune, rest string) (at, width int
 	for at = from; at < len(spelling) && at < from+lookAhead; at++ {
 		if spelling[at] == '\\' {
 			// In a literal string two backslashes stand for two.
-			literal := r == '\\' && leadingBackslashes(spelling[at:]) == leadingBackslashes(rest)
+			literal := r == '\\' && leadingBackslashes(spelling[at:]) == leadingBackslashes(rest) && leadingBackslashes(rest) < longestRun
 			if escaped, width := unescape(spelling[at:]); escaped == r && !literal {
 				return at, width
 			}
@@ -82,8 +82,11 @@ func findSpelling(spelling string, from int, r rune, rest string) (at, width int
 	return from, 0
 }
 
+// longestRun bounds the counting of backslashes. A longer run is taken to be escaped.
+const longestRun = 64
+
 func leadingBackslashes(s string) int {
-	s = s[:min(len(s), 64)]
+	s = s[:min(len(s), longestRun)]
 	return len(s) - len(strings.TrimLeft(s, `\`))
 }
 

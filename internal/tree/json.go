@@ -42,6 +42,16 @@ func JSON(text source.Text) (root *Node, lax, fault *SyntaxError) {
 	return root, lax, fault
 }
 
+// JSON5 reads settings that may also have bare keys and single quotes, which YAML's flow style shares. It returns what it can.
+func JSON5(text source.Text) *Node {
+	root, _, fault := JSON(text)
+	if fault != nil {
+		strict, _ := tighten(text.Content)
+		root, _ = YAML(source.FromString(string(strict)).Whole())
+	}
+	return root
+}
+
 type jsonParser struct {
 	text    *source.Text
 	strict  []byte

@@ -92,6 +92,10 @@ type Job struct {
 	MayBeCopy bool
 	// Variant is whatever, beside the prompt, makes two jobs different work: a folder, a script, a recipient.
 	Variant string
+	// Runner is the agent or goal that the job belongs to. Equal jobs of two runners are different work.
+	Runner string
+	// BundledSkills are those that the runtime brings with it.
+	BundledSkills []string
 	// Dirs are where relative paths are looked for. With DirsKnown, a path in none of them is missing.
 	Dirs      []string
 	DirsKnown bool
@@ -186,7 +190,7 @@ type Skill struct {
 	Dir string
 	// Scope is the folder of skills that this one is in. Home is equal for scopes that one runtime reads together.
 	Scope, Home string
-	NamePlace Place
+	NamePlace   Place
 	// NotInvocable is where the skill forbids the model to start it. Its Line is 0 if it does not.
 	NotInvocable Place
 }

@@ -65,6 +65,8 @@ type Reference struct {
 	Place  Place
 	// Required is false for a passing mention, which is followed if it resolves and else ignored.
 	Required bool
+	// Ordered marks a skill that the text says to use, as opposed to one that it mentions.
+	Ordered bool
 	// Declared marks a name in a field of the job, where there is no doubt about what is meant.
 	Declared bool
 	// Opens marks the first word of a text.

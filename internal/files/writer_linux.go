@@ -1,4 +1,4 @@
-package inbox
+package files
 
 import (
 	"errors"
@@ -6,10 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// isOpenForWriting catches a writer that pauses for longer than the settling
-// time: the kernel refuses a read lease on a file that is open for writing. It
+// IsOpenForWriting catches a writer that has paused
+// halfway: the kernel refuses a read lease on a file that is open for writing. It
 // answers only to the file's owner or root; for anyone else this is false.
-func isOpenForWriting(path string) bool {
+func IsOpenForWriting(path string) bool {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return false
