@@ -235,7 +235,9 @@ func (s *Sentence) isListedWord(k int) bool {
 		c := &s.clauses[k]
 		return c.kind == imperative && (c.end-c.start == 1 || c.end-c.start == 2 && s.Has(c.start+1, Joined))
 	}
-	return isLone(k) && s.clauses[k].link.word == "" && k > 0 && (isLone(k-1) || isLone(k+1)) && s.word(s.clauses[k].end) != ""
+	// Two with "and" between them are a pair of orders: "if in doubt, stop and ask".
+	opensRow := isLone(k+1) && s.clauses[k+1].link.word != "and" && s.clauses[k+1].link.word != "then"
+	return isLone(k) && s.clauses[k].link.word == "" && k > 0 && (isLone(k-1) || opensRow) && s.word(s.clauses[k].end) != ""
 }
 
 // inherited is the mood of a bare verb after "and", "or" or a comma, which may go on with what came before.

@@ -156,7 +156,7 @@ func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 	switch {
 	case s.Has(i+1, Joined) && s.Is(i+1, s.g.preposition), j < c.start && c.negated:
 		return Description // "waiting-for-review", "not reporting errors"
-	case s.word(j) == "without" && main == Prohibition:
+	case s.word(j) == "without" && (main == Prohibition || main == Order && s.word(c.head+1) == "no"):
 		return Order // "never merge without asking me"
 	case s.EndsAt(j, s.g.withoutIt), s.Is(j, s.g.refusing):
 		return Prohibition
