@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -22,6 +23,9 @@ func aliasBomb() string {
 
 // Each hostile file gives its finding, within a cap on memory, and the job beside it is still checked.
 func TestLimits(t *testing.T) {
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector multiplies the memory in use")
+	}
 	const job, megabyte = "cron.d/bad.md", 1 << 20
 	for name, c := range map[string]struct{ path, content, rule string }{
 		"an oversized file":        {job, strings.Repeat("x", 4*megabyte+1), "file/too-large"},
@@ -55,7 +59,7 @@ func TestLimits(t *testing.T) {
 			if report.Complete == strings.HasPrefix(c.rule, "file/") {
 				t.Errorf("complete is %v", report.Complete)
 			}
-			const capInKiB = 700 << 10 // the race detector multiplies what the program itself needs
+			const capInKiB = 700 << 10
 			if used := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; runtime.GOOS == "linux" && used > capInKiB {
 				t.Errorf("it took %d MiB", used>>10)
 			}
