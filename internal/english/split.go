@@ -130,7 +130,7 @@ func (p *Splitter) readRune() (ends bool) {
 	switch {
 	case unicode.IsLetter(r):
 		return p.readChunk()
-	case p.codeEnd > 0:
+	case p.codeEnd > 0, r == '–' && p.at > 0 && unicode.IsDigit(rune(p.text[p.at-1])): // "steps 7–8" is a range, not a break
 		p.at += size
 	case strings.ContainsRune("—–→⇒➜", r):
 		p.punctuation("-", size)

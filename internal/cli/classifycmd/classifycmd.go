@@ -18,6 +18,7 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/cli/exit"
 	"github.com/sweepd/sweepd/internal/llm"
+	"github.com/sweepd/sweepd/internal/printable"
 	"github.com/sweepd/sweepd/internal/source"
 )
 
@@ -65,19 +66,9 @@ func failure(err error) error {
 	}
 	lines := strings.Split(err.Error(), "\n")
 	for i, line := range lines {
-		lines[i] = printable(line)
+		lines[i] = printable.Line(line)
 	}
 	return exit.With(exit.Failed, errors.New(strings.Join(lines, "\n")))
-}
-
-// printable replaces what a terminal would obey or hide.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 // marshal is indented JSON in which every invisible character is escaped, not only those that JSON demands.

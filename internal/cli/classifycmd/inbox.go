@@ -10,6 +10,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/classify/capture"
 	"github.com/sweepd/sweepd/internal/inbox"
+	"github.com/sweepd/sweepd/internal/printable"
 	"github.com/sweepd/sweepd/internal/secret"
 )
 
@@ -143,14 +144,14 @@ func (l inboxListing) print(cmd *cobra.Command) error {
 	}
 	fmt.Fprintln(out, "ID\tSTATE\tTIER\tRECEIVED (UTC)\tCAPTURE")
 	row := func(record *inbox.Record, state string) {
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", printable(record.ID), state, record.Tier, record.CreatedAt.Format("2006-01-02 15:04"), printable(record.Title()))
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", printable.Line(record.ID), state, record.Tier, record.CreatedAt.Format("2006-01-02 15:04"), printable.Line(record.Title()))
 	}
 	for i := range l.Cards {
 		row(&l.Cards[i], "card")
-		fmt.Fprintf(out, "\t\t\t\t  why: %s\n", printable(l.Cards[i].Answer.Reason))
+		fmt.Fprintf(out, "\t\t\t\t  why: %s\n", printable.Line(l.Cards[i].Answer.Reason))
 	}
 	for i := range l.Holds {
-		row(&l.Holds[i], "held ("+printable(l.Holds[i].HoldReason)+")")
+		row(&l.Holds[i], "held ("+printable.Line(l.Holds[i].HoldReason)+")")
 	}
 	older := max(0, len(l.Routed)-newestRouted)
 	for i := older; i < len(l.Routed); i++ {
