@@ -51,8 +51,9 @@ func isMarkdown(e Entry) bool {
 }
 
 func isDanglingLink(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	// A plain file there now was deleted and written again since the read.
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&os.ModeSymlink != 0
 }
 
 // isBackup recognises the copies that runtimes, editors and people leave beside a store.
