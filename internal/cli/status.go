@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -60,8 +59,7 @@ func (a *app) status(cfg *config.Config) error {
 	if err := a.print(overview, func() error { return reports.WriteOverview(a.stdout, view, overview) }); err != nil || a.failOn == "" {
 		return err
 	}
-	threshold := reports.Severity(a.failOn).Rank()
-	if overview.Stale || !report.Complete || slices.ContainsFunc(report.Findings, func(f reports.Finding) bool { return f.Severity.Rank() >= threshold }) {
+	if overview.Stale || a.meetsFailOn(report) {
 		return exit.With(exit.Failed, nil)
 	}
 	return nil

@@ -140,11 +140,16 @@ func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Re
 	if err = errors.Join(err, storeErr, planErr, failedActions(result.Plan)); err != nil || a.failOn == "" {
 		return err
 	}
-	threshold := reports.Severity(a.failOn).Rank()
-	if !result.Report.Complete || slices.ContainsFunc(result.Report.Findings, func(f reports.Finding) bool { return f.Severity.Rank() >= threshold }) {
+	if a.meetsFailOn(result.Report) {
 		return exit.With(exit.Failed, nil)
 	}
 	return nil
+}
+
+// meetsFailOn counts an incomplete report as failing, since what was not read may be worse.
+func (a *app) meetsFailOn(report *reports.Report) bool {
+	threshold := reports.Severity(a.failOn).Rank()
+	return !report.Complete || slices.ContainsFunc(report.Findings, func(f reports.Finding) bool { return f.Severity.Rank() >= threshold })
 }
 
 func writePlan(path string, plan *reports.Plan) error {
