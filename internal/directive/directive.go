@@ -18,6 +18,8 @@ type Directive struct {
 	// wordings are the words of the current text and of earlier ones, the longest first.
 	wordings []wording
 	markers  []marker
+	// vocabulary holds the longer words of Text, by which an unknown old copy is recognised.
+	vocabulary []string
 }
 
 type wording struct {
@@ -41,7 +43,7 @@ func Tidy(body string) string {
 
 // New describes the directive with the given tidy text. An empty label means the one that opens the text.
 func New(text, label string, retired, earlier []string) *Directive {
-	d := &Directive{Text: text, Marker: label, wordings: []wording{{texts(split(text)), true}}}
+	d := &Directive{Text: text, Marker: label, vocabulary: longWords(text), wordings: []wording{{texts(split(text)), true}}}
 	if label == "" {
 		first, _, _ := strings.Cut(text, "\n")
 		before, _, hasColon := strings.Cut(first, ":")

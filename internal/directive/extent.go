@@ -2,6 +2,7 @@ package directive
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/source"
@@ -23,8 +24,8 @@ func (f finder) paragraphEnd(at int, quoted bool) int {
 // withLaterParagraphs extends an unknown old copy over the paragraphs after it that read like the directive.
 func (f finder) withLaterParagraphs(end int, quoted bool) int {
 	for range strings.Count(strings.ReplaceAll(f.directive.Text, "\n>\n", "\n\n"), "\n\n") {
-		i := slices.IndexFunc(f.words, func(w word) bool { return w.start >= end })
-		if i < 0 || f.opensCopy(i) {
+		i := sort.Search(len(f.words), func(i int) bool { return f.words[i].start >= end })
+		if i == len(f.words) || f.opensCopy(i) {
 			break
 		}
 		further := f.paragraphEnd(f.words[i].start, quoted)
@@ -70,9 +71,9 @@ func endsSentence(text string) bool {
 
 // resembles reports whether at least half of a text's longer words are the directive's.
 func (d *Directive) resembles(text string) bool {
-	own, shared, words := longWords(d.Text), 0, longWords(text)
+	shared, words := 0, longWords(text)
 	for _, w := range words {
-		if slices.Contains(own, w) {
+		if slices.Contains(d.vocabulary, w) {
 			shared++
 		}
 	}
