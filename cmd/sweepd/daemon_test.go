@@ -178,6 +178,8 @@ func TestDaemonRepairsOnceAndRespectsAnUndo(t *testing.T) {
 	if got := d.read("cron.d/a.md"); got != calmJob {
 		t.Fatalf("the daemon repaired the undone job again: %q", got)
 	}
+	// A sweep is logged after its report is stored.
+	d.awaitLog(`"warnings":1`, 1)
 	if sweeps := strings.Count(d.logged(), `"cause":`); sweeps != 2 {
 		t.Errorf("%d sweeps, want one at start and one for the undo: its own edit must not wake it", sweeps)
 	}
