@@ -76,7 +76,7 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 			}
 			slices.Sort(got)
 			want := []string{
-				"directive/missing warning", "stall/waits-for-person error Ask", "stall/waits-for-person error Wait for the owner",
+				"directive/missing warning", "stall/waits-for-person error Ask the user", "stall/waits-for-person error Wait for the owner",
 				"trigger/destructive error delete all backups prohibition", "trigger/destructive error git push --force",
 			}
 			if !slices.Equal(got, want) {

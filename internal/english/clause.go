@@ -253,6 +253,8 @@ func (s *Sentence) inherited(k int) Mood {
 		return Description
 	case inner >= 0 && (previous.kind == statement || inner == previous.end-1 && !s.Is(c.head+1, s.g.refersBack)):
 		mood = s.verbMood(inner)
+	case previous.kind == statement && c.link.word == "" && s.isForm(s.clauses[0].head, third) && s.Is(s.clauses[0].head, s.g.reporting):
+		return Description // "Warns before rm -rf, drop table" lists a feature's cases
 	case previous.kind == statement && !previous.negated && (c.link.comma && c.link.word == "" || c.link.word == "then"):
 		return Order
 	case previous.kind == statement && s.find(s.g.be, previous.start, previous.end) >= 0:

@@ -4,7 +4,7 @@ package english
 type grammar struct {
 	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative *Set
 	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting         *Set
-	doer, refersBack, pointer, person, timeWord, contents, politeRequest                     *Set
+	doer, refersBack, pointer, person, timeWord, contents, politeRequest, openList           *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
@@ -28,7 +28,7 @@ func newGrammar(l *Lexicon) grammar {
 		auxiliary: class("auxiliary"), be: class("be"), modal: class("modal"), obliging: class("obliging"), negator: class("negator"),
 		filler: class("filler"), abbreviation: class("abbreviation"), takesIs: class("takes_is"), fronting: class("fronting"),
 		doer: class("doer"), refersBack: class("refers_back"), pointer: class("pointer"), person: class("addressee"), timeWord: class("time_word"),
-		contents: class("contents"), politeRequest: class("polite_request"),
+		contents: class("contents"), politeRequest: class("polite_request"), openList: class("open_list"),
 		reporting: class("reporting"), spotting: class("spotting"), refusing: class("refusing"), neglecting: class("neglecting"),
 		causing: class("causing"), helping: class("helping"), insisting: class("insisting"), running: class("running"),
 		permitting: class("permitting"), forbidding: class("forbidding"), withoutIt: class("without_it"),

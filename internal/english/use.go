@@ -16,7 +16,7 @@ func (s *Sentence) UseMood(i int) Mood {
 	switch {
 	case s.EndsAt(j, s.g.withoutIt), s.word(j) == "not", s.word(j) == "never":
 		return Prohibition
-	case s.find(s.g.likeness, max(first-3, 0), first) >= 0:
+	case s.find(s.g.likeness, max(first-3, 0), first) >= 0, s.word(last+1) == "," && !s.Is(j, s.g.running) && s.find(s.g.openList, last, len(s.Tokens)) >= 0:
 		return Description
 	case first <= c.head:
 		return s.bareMood(c, last)

@@ -58,7 +58,7 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 		}
 		// Most tables list things. Only a column that says what to do gives orders.
 		header := strings.ToLower(r.doc.Text[p.header.Start:p.header.End])
-		if header == "" && bare && p.column <= 1 || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
+		if header == "" && bare && p.isRowAboutCommand() || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
 			return english.Description
 		}
 		return english.Order
@@ -74,6 +74,13 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 		return english.Order
 	}
 	return r.above(block)
+}
+
+// isRowAboutCommand reports whether the passage labels its row, or a command does.
+func (p *Passage) isRowAboutCommand() bool {
+	label := strings.TrimSpace(p.Text[p.rowLabel.Start:p.rowLabel.End])
+	program, _, hasArguments := strings.Cut(label, " ")
+	return p.cell == p.rowLabel || hasArguments && strings.HasPrefix(program, "`") && strings.Contains(p.Text[p.cell.Start:p.cell.End], program+" ")
 }
 
 var (

@@ -45,8 +45,9 @@ type Passage struct {
 	isProgram bool
 	// cell is the table cell that holds the sentence, and header the one above it.
 	cell, header english.Range
-	column       int
-	extent       english.Range
+	// rowLabel is the first cell of the row.
+	rowLabel english.Range
+	extent   english.Range
 }
 
 // Walk yields the passages of one text, in order.
@@ -214,9 +215,9 @@ func (p *Passage) table(within english.Range, yield func(*Passage) bool) bool {
 	for line := range strings.Lines(p.reader.doc.Text[within.Start:within.End]) {
 		cells := splitCells(line, start)
 		for column, cell := range cells {
-			p.cell, p.header, p.column = english.Range{}, english.Range{}, column
+			p.cell, p.header = english.Range{}, english.Range{}
 			if len(cells) > 1 {
-				p.cell = cell
+				p.cell, p.rowLabel = cell, cells[min(column, 1)]
 			}
 			if column < len(headers) {
 				p.header = headers[column]
