@@ -1,6 +1,7 @@
 package english
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -152,15 +153,23 @@ func shapeOfEnding(text string) Shape {
 	if len(text) < 6 {
 		return 0
 	}
-	switch ending := text[len(text)-3:]; {
-	case ending == "ist" && text[len(text)-4] != 'l' && text[len(text)-4] != 's', ending == "man", strings.HasSuffix(text, "cian"), strings.HasSuffix(text, "rian"),
-		strings.HasSuffix(text, "lady"), strings.HasSuffix(text, "keeper"):
-		return Trade
-	case ending[1:] == "er", ending[1:] == "or":
-		return Doer
+	switch ending := text[len(text)-2:]; ending {
+	case "st":
+		if text[len(text)-3] == 'i' && text[len(text)-4] != 'l' && text[len(text)-4] != 's' {
+			return Trade // not "checklist" or "persist"
+		}
+	case "an", "dy", "th", "er", "or":
+		if slices.ContainsFunc(tradeEndings, func(trade string) bool { return strings.HasSuffix(text, trade) }) {
+			return Trade
+		}
+		if ending[1] == 'r' {
+			return Doer
+		}
 	}
 	return 0
 }
+
+var tradeEndings = []string{"man", "cian", "rian", "lady", "smith", "keeper", "emaker", "payer", "holder", "owner", "grapher", "monger"}
 
 // looksLikeName tells Maria from GitHub and API.
 func looksLikeName(text string) bool {
@@ -255,7 +264,7 @@ func (p *Splitter) emitSymbol(start, end int, chunk string) {
 	switch {
 	case byteKinds[chunk[0]] == digit || len(chunk) > 1 && chunk[0] == '$' && byteKinds[chunk[1]] == digit:
 		shape |= Number
-	case chunk[0] == '@' && !strings.ContainsAny(chunk, "/."):
+	case chunk[0] == '@' && p.codeEnd == 0 && !strings.ContainsAny(chunk, "/."):
 		shape |= Name
 	case strings.Contains(chunk, "://"):
 		shape |= URL

@@ -190,7 +190,7 @@ func (s *Sentence) isImperative(i int) bool {
 	spelling := s.Spelling(i)
 	inflected := strings.HasSuffix(spelling, "ing") || strings.HasSuffix(spelling, "ed") || strings.HasSuffix(spelling, "s") && !strings.HasSuffix(spelling, "ss")
 	return !s.Is(i, s.g.function) && !s.isForm(i, third|past|gerund) && !inflected && !s.Is(i, s.g.timeWord) &&
-		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.refersBack) || s.word(i+1) == "me" || s.word(i+1) == "yourself" ||
+		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.particle) && s.Is(i+2, s.g.determiner) || s.Is(i+1, s.g.refersBack) || s.word(i+1) == "me" || s.word(i+1) == "yourself" ||
 			s.Has(i+1, Name) && s.Is(i+2, s.g.function) && !s.Is(i+2, s.g.auxiliary))
 }
 
@@ -237,7 +237,19 @@ func (s *Sentence) isListedWord(k int) bool {
 	}
 	// Two with "and" between them are a pair of orders: "if in doubt, stop and ask".
 	opensRow := isLone(k+1) && s.clauses[k+1].link.word != "and" && s.clauses[k+1].link.word != "then"
-	return isLone(k) && s.clauses[k].link.word == "" && k > 0 && (isLone(k-1) || opensRow) && s.word(s.clauses[k].end) != ""
+	if !isLone(k) || s.clauses[k].link.word != "" || k == 0 || !isLone(k-1) && !opensRow || s.word(s.clauses[k].end) == "" {
+		return false
+	}
+	// A row that ends in a whole order is steps: "stop, summarise, and ask the owner".
+	first, after := k, k
+	for isLone(first - 1) {
+		first--
+	}
+	for isLone(after) {
+		after++
+	}
+	followsCue := s.clauses[first].link.hard || first > 0 && s.clauses[first-1].kind == fronted
+	return !followsCue || after == len(s.clauses) || s.clauses[after].kind != imperative || s.clauses[after].link.word != "and"
 }
 
 // inherited is the mood of a bare verb after "and", "or" or a comma, which may go on with what came before.
@@ -246,6 +258,8 @@ func (s *Sentence) inherited(k int) Mood {
 	mood := previous.mood
 	inner := s.lastGovernedVerb(previous)
 	switch {
+	case previous.negated && s.word(previous.head) == ",":
+		return Prohibition // "Do not, for any reason, delete it"
 	case previous.kind == fronted:
 		if c.link.comma || c.link.word == "then" || s.lastComma() < c.start {
 			return s.afterFronted(k)
@@ -322,7 +336,7 @@ func (s *Sentence) EndsObject(first, i int) bool {
 	switch {
 	case s.Has(i, Joined|InCode):
 		return false
-	case s.Is(i, s.g.subordinator), s.word(i) == "about":
+	case s.Is(i, s.g.subordinator), s.word(i) == "about", s.word(i) == "despite":
 		return true
 	case i == first:
 		return s.word(i) == "to" || s.word(i) == "for"

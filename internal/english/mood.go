@@ -162,7 +162,7 @@ func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 		return Prohibition
 	case j < c.start && (c.link.hard || s.find(s.g.be, i, c.end) >= 0):
 		return s.verdictOnSubject(c, i)
-	case j < c.start, s.EndsAt(j, s.g.carriesGerund) && (c.kind == fronted || !s.isSubordinate(c, i)):
+	case j < c.start, s.EndsAt(j, s.g.carriesGerund) && (c.kind == fronted || !s.isSubordinate(c, i) || s.word(j) == "by" && s.word(i) == "asking"):
 		return main.negatedIf(negated)
 	case s.Is(j, s.g.conjunction):
 		for k := j - 1; k >= c.start; k-- {

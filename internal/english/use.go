@@ -35,7 +35,8 @@ func (s *Sentence) UseMood(i int) Mood {
 		return s.mainMood(c, first)
 	}
 	// An unknown verb: "Bootstrap with `...`".
-	if first == c.head+2 && c.kind == statement && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via") && !s.Has(c.head, EndsInS) && !s.isForm(c.head, past) {
+	if first <= c.head+4 && j > c.head && c.kind == statement && s.Has(c.head, Plain) && !s.Is(c.head, s.g.function) && s.find(s.g.auxiliary, c.head, c.end) < 0 &&
+		(first == c.head+2 || last+1 == c.end && s.isCommand(first)) && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via") && !s.Has(c.head, EndsInS) && !s.isForm(c.head, past) {
 		return Order.negatedIf(c.negated)
 	}
 	return Description
