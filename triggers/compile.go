@@ -44,7 +44,7 @@ var moods = map[string]func(*english.Sentence, int) english.Mood{
 	"statement": (*english.Sentence).StatementMood,
 	// Here the risk is in the prohibition itself: "do not tell the owner".
 	"forbidden": func(s *english.Sentence, anchor int) english.Mood {
-		if start, _ := s.ClauseAt(anchor); s.Tokens[start].Word.Text != "no" && s.IsVerb(anchor) && s.Mood(anchor) == english.Prohibition && s.StatementMood(anchor) == english.Order {
+		if s.Forbids(anchor) {
 			return english.Order
 		}
 		return noMatch

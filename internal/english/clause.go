@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Mood is what a sentence does with an action.
 type Mood uint8
@@ -187,11 +190,32 @@ func (s *Sentence) isImperative(i int) bool {
 		return !hasOwnVerb && s.word(i+1) != "'s" && (s.word(i+1) != "of" || strings.HasSuffix(s.word(i), "quire"))
 	}
 	// An unknown word is a verb when an object follows.
-	spelling := s.Spelling(i)
-	inflected := strings.HasSuffix(spelling, "ing") || strings.HasSuffix(spelling, "ed") || strings.HasSuffix(spelling, "s") && !strings.HasSuffix(spelling, "ss")
-	return !s.Is(i, s.g.function) && !s.isForm(i, third|past|gerund) && !inflected && !s.Is(i, s.g.timeWord) &&
+	return !s.Is(i, s.g.function) && !s.isInflected(i) && !s.Is(i, s.g.timeWord) &&
 		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.particle) && s.Is(i+2, s.g.determiner) || s.Is(i+1, s.g.refersBack) || s.word(i+1) == "me" || s.word(i+1) == "yourself" ||
-			s.Has(i+1, Name) && s.Is(i+2, s.g.function) && !s.Is(i+2, s.g.auxiliary))
+			s.Has(i+1, Name) && s.Is(i+2, s.g.function) && !s.Is(i+2, s.g.auxiliary) || s.mayBeUnknownVerb(i) && s.Is(i+1, s.g.followsVerb))
+}
+
+var nounEndings = []string{"tion", "sion", "ment", "ity", "ness", "ance", "ence", "al", "ic", "ble", "ful"}
+
+func (s *Sentence) mayBeUnknownVerb(i int) bool {
+	endsWith := func(ending string) bool { return strings.HasSuffix(s.Spelling(i), ending) }
+	return s.Has(i, Plain) && s.Tokens[i].Word == unknown && !s.Has(i, InCode|Trade|Doer) && !s.isInflected(i) && !slices.ContainsFunc(nounEndings, endsWith)
+}
+
+// mayBeUnknownOrder reports whether a clause can be an order such as "dedupe contacts", whose verb no class lists.
+func (s *Sentence) mayBeUnknownOrder(c *clause) bool {
+	for i := c.head + 1; i < c.end; i++ {
+		if s.Is(i, s.g.auxiliary) || s.isForm(i, base) && i > c.head+1 && i < c.end-1 {
+			return false
+		}
+	}
+	return c.end > c.head+1 && s.mayBeUnknownVerb(c.head)
+}
+
+func (s *Sentence) isInflected(i int) bool {
+	spelling := s.Spelling(i)
+	return s.isForm(i, third|past|gerund) || strings.HasSuffix(spelling, "ing") || strings.HasSuffix(spelling, "ed") ||
+		strings.HasSuffix(spelling, "s") && !strings.HasSuffix(spelling, "ss")
 }
 
 // isCommand reports whether token i stands in a code span of several words.
@@ -258,6 +282,8 @@ func (s *Sentence) inherited(k int) Mood {
 	mood := previous.mood
 	inner := s.lastGovernedVerb(previous)
 	switch {
+	case mood == Description && c.link.word == "" && s.isForm(s.clauses[0].head, third) && s.Is(s.clauses[0].head, s.g.reporting) && previous.kind != fronted:
+		return Description // "Warns before rm -rf, drop table" lists a feature's cases
 	case previous.negated && s.word(previous.head) == ",":
 		return Prohibition // "Do not, for any reason, delete it"
 	case previous.kind == fronted:
@@ -267,9 +293,9 @@ func (s *Sentence) inherited(k int) Mood {
 		return Description
 	case inner >= 0 && (previous.kind == statement || inner == previous.end-1 && !s.Is(c.head+1, s.g.refersBack)):
 		mood = s.verbMood(inner)
-	case previous.kind == statement && c.link.word == "" && s.isForm(s.clauses[0].head, third) && s.Is(s.clauses[0].head, s.g.reporting):
-		return Description // "Warns before rm -rf, drop table" lists a feature's cases
 	case previous.kind == statement && !previous.negated && (c.link.comma && c.link.word == "" || c.link.word == "then"):
+		return Order
+	case previous.kind == statement && k == 1 && !previous.negated && s.mayBeUnknownOrder(previous) && s.Is(c.head+1, s.g.function):
 		return Order
 	case previous.kind == statement && s.find(s.g.be, previous.start, previous.end) >= 0:
 		return Order

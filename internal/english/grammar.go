@@ -2,9 +2,9 @@ package english
 
 // grammar holds the classes of grammar.toml that the code reasons with.
 type grammar struct {
-	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative   *Set
-	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting, particle *Set
-	doer, refersBack, pointer, person, timeWord, contents, politeRequest, openList             *Set
+	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative                *Set
+	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting, particle, followsVerb *Set
+	doer, refersBack, pointer, person, timeWord, contents, politeRequest, openList                          *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
@@ -26,7 +26,8 @@ func newGrammar(l *Lexicon) grammar {
 		function: class("function"), determiner: class("determiner"), pronoun: class("pronoun"), subject: class("subject"),
 		preposition: class("preposition"), conjunction: class("conjunction"), subordinator: class("subordinator"), relative: class("relative"),
 		auxiliary: class("auxiliary"), be: class("be"), modal: class("modal"), obliging: class("obliging"), negator: class("negator"),
-		filler: class("filler"), abbreviation: class("abbreviation"), takesIs: class("takes_is"), fronting: class("fronting"), particle: class("particle"),
+		filler: class("filler"), abbreviation: class("abbreviation"), takesIs: class("takes_is"), fronting: class("fronting"),
+		particle: class("particle"), followsVerb: class("follows_verb"),
 		doer: class("doer"), refersBack: class("refers_back"), pointer: class("pointer"), person: class("addressee"), timeWord: class("time_word"),
 		contents: class("contents"), politeRequest: class("polite_request"), openList: class("open_list"),
 		reporting: class("reporting"), spotting: class("spotting"), refusing: class("refusing"), neglecting: class("neglecting"),

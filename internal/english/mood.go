@@ -11,6 +11,19 @@ func (s *Sentence) Mood(i int) Mood {
 	return s.verbMood(i)
 }
 
+// Forbids reports whether the sentence tells the reader not to do the verb at token i, which may be one that no class lists.
+func (s *Sentence) Forbids(i int) bool {
+	c := s.clause(i)
+	if s.word(c.start) == "no" || s.StatementMood(i) != Order {
+		return false
+	}
+	if s.IsVerb(i) {
+		return s.Mood(i) == Prohibition
+	}
+	afterNegation := s.word(i-1) == "never" || s.word(i-1) == "not" && s.word(i-2) == "do"
+	return afterNegation && i == c.head && s.Has(i, Plain) && !s.Is(i, s.g.function) && !s.isInflected(i)
+}
+
 func (s *Sentence) verbMood(i int) Mood {
 	c := s.clause(i)
 	if c.frame != Order {

@@ -52,13 +52,16 @@ func (r *Reader) isLive(code *markdown.Block) bool {
 // carried is the mood that the table, list or section around the passage gives it.
 func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 	r := p.reader
+	if p.namesColumn {
+		return english.Description
+	}
 	if p.cell != (english.Range{}) {
 		if mood := r.read(p.header, true).mood; mood != english.Order {
 			return mood
 		}
 		// Most tables list things. Only a column that says what to do gives orders.
 		header := strings.ToLower(r.doc.Text[p.header.Start:p.header.End])
-		if header == "" && bare && p.isRowAboutCommand() || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
+		if header == "" && (len(p.Tokens) == 1 && !bare || bare && p.isRowAboutCommand()) || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
 			return english.Description
 		}
 		return english.Order

@@ -47,7 +47,9 @@ type Passage struct {
 	cell, header english.Range
 	// rowLabel is the first cell of the row.
 	rowLabel english.Range
-	extent   english.Range
+	// namesColumn is true in a table's header row.
+	namesColumn bool
+	extent      english.Range
 }
 
 // Walk yields the passages of one text, in order.
@@ -214,6 +216,8 @@ func (p *Passage) table(within english.Range, yield func(*Passage) bool) bool {
 	start := within.Start
 	for line := range strings.Lines(p.reader.doc.Text[within.Start:within.End]) {
 		cells := splitCells(line, start)
+		end := start + len(line)
+		p.namesColumn = headers == nil && len(cells) > 1 && strings.Contains(p.reader.doc.Text[end:min(within.End, end+12)], "--")
 		for column, cell := range cells {
 			p.cell, p.header = english.Range{}, english.Range{}
 			if len(cells) > 1 {
@@ -226,10 +230,9 @@ func (p *Passage) table(within english.Range, yield func(*Passage) bool) bool {
 				return false
 			}
 		}
-		if headers == nil && len(cells) > 1 && strings.Contains(p.reader.doc.Text[start+len(line):min(within.End, start+len(line)+12)], "--") {
+		if start = end; p.namesColumn {
 			headers = cells
 		}
-		start += len(line)
 	}
 	return true
 }
