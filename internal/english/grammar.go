@@ -2,9 +2,9 @@ package english
 
 // grammar holds the classes of grammar.toml that the code reasons with.
 type grammar struct {
-	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative                *Set
-	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting, particle, followsVerb *Set
-	doer, refersBack, pointer, person, timeWord, contents, politeRequest, openList                          *Set
+	function, determiner, pronoun, subject, preposition, conjunction, subordinator, relative                          *Set
+	auxiliary, be, modal, obliging, negator, filler, abbreviation, takesIs, fronting, particle, followsVerb, runLabel *Set
+	doer, refersBack, pointer, person, timeWord, contents, politeRequest, openList                                    *Set
 
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
@@ -18,7 +18,7 @@ func newGrammar(l *Lexicon) grammar {
 		}
 		return l.named[name]
 	}
-	for _, mark := range []string{",", ";", ":", "(", ")", "-", "?", "'s"} {
+	for _, mark := range []string{",", ";", ":", "(", ")", "-", "?", "'s", "money"} {
 		l.word(mark)
 	}
 	l.word("dont").negates, l.word("doesnt").negates, l.word("cannot").negates = l.word("do"), l.word("does"), l.word("can")
@@ -27,7 +27,7 @@ func newGrammar(l *Lexicon) grammar {
 		preposition: class("preposition"), conjunction: class("conjunction"), subordinator: class("subordinator"), relative: class("relative"),
 		auxiliary: class("auxiliary"), be: class("be"), modal: class("modal"), obliging: class("obliging"), negator: class("negator"),
 		filler: class("filler"), abbreviation: class("abbreviation"), takesIs: class("takes_is"), fronting: class("fronting"),
-		particle: class("particle"), followsVerb: class("follows_verb"),
+		particle: class("particle"), followsVerb: class("follows_verb"), runLabel: class("run_label"),
 		doer: class("doer"), refersBack: class("refers_back"), pointer: class("pointer"), person: class("addressee"), timeWord: class("time_word"),
 		contents: class("contents"), politeRequest: class("polite_request"), openList: class("open_list"),
 		reporting: class("reporting"), spotting: class("spotting"), refusing: class("refusing"), neglecting: class("neglecting"),

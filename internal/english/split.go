@@ -138,6 +138,9 @@ func (p *Splitter) readRune() (ends bool) {
 		p.emit(p.at, p.at+size, p.lexicon.words["never"], 0)
 		p.at += size
 		p.punctuation(":", 0)
+	case unicode.Is(unicode.Sc, r):
+		p.emit(p.at, p.at+size, p.lexicon.words["money"], Symbol)
+		p.at += size
 	case r == '“':
 		p.readQuote(size, "”")
 	case r == '‘':

@@ -220,6 +220,9 @@ func (s *Sentence) OrdersRun() bool {
 		}
 	}
 	c := s.clause(len(s.Tokens))
+	if s.EndsAt(len(s.Tokens)-1, s.g.runLabel) && (c.kind != imperative || c.mood == Order) {
+		return true
+	}
 	return pointsOn && c.kind == imperative && c.mood == Order && !s.Is(c.head, s.g.reporting) && s.find(s.g.person, c.head, c.end) < 0
 }
 

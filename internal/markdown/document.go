@@ -132,6 +132,9 @@ func (b *builder) children(parent ast.Node, at place) {
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			inner.leadIn = previous
 			b.code(node, inner)
+			if previous == None && node.PreviousSibling() != nil && first > 0 && len(b.blocks) > first {
+				b.blocks[first].LeadIn = b.looseLeadIn(first)
+			}
 		case *ast.Heading:
 			b.addHeading(node, at)
 		case *ast.HTMLBlock:
@@ -181,6 +184,17 @@ func (b *builder) paragraph(lines []text.Segment, at place) {
 		}
 	}
 	b.add(Paragraph, lines, at)
+}
+
+// looseLeadIn finds what introduces code that follows more code of its language, or a list's last item without being indented under it.
+func (b *builder) looseLeadIn(code int) int {
+	switch before := &b.blocks[code-1]; {
+	case before.Kind == Code && before.Language == b.blocks[code].Language:
+		return before.LeadIn
+	case before.Kind == Paragraph && before.InList && bytes.HasSuffix(bytes.TrimRight(b.src[before.Start:before.End], "*_ \n"), []byte(":")):
+		return code - 1
+	}
+	return None
 }
 
 func (b *builder) code(node ast.Node, at place) {

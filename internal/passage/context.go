@@ -147,7 +147,8 @@ func (r *Reader) read(within english.Range, isLabel bool) leadIn {
 	text := r.doc.Text[within.Start:within.End]
 	isLabel = isLabel || !strings.HasSuffix(strings.TrimRight(text, "*_ \n"), ".")
 	for s := range r.lookAround.Sentences(r.doc.Text, within) {
-		lead = leadIn{ordersRun: s.OrdersRun()}
+		// "Run the following. Report any errors." still orders the run.
+		lead = leadIn{ordersRun: s.OrdersRun() || lead.ordersRun && s.Previous.PointsOn() && !strings.HasSuffix(s.Spelling(len(s.Tokens)-1), ":")}
 		if isLabel || s.PointsOn() {
 			lead.mood = s.Introduces()
 		}

@@ -141,6 +141,8 @@ var (
 	makes = strings.Fields(`write append save log record create generate produce output add put store export update edit overwrite draft
 		summarise summarize translate count proofread delete remove archive rename attach upload publish commit back send copy email move check lint
 		spellcheck format compare diff zip sync post share`)
+	// digests, after a file, show that it is read as material.
+	digests = strings.Fields("summary summarise summarize")
 	hedges  = strings.Fields("exists exist present available optional e.g example examples such")
 	follows = strings.Fields("follow run execute source invoke call launch bash sh python python3 node")
 	uses    = strings.Fields("use run invoke load follow apply call execute carry launch start trigger activate perform do with using via per")
@@ -203,7 +205,7 @@ func inProse(p *passage.Passage, i int, ref Found, kind fileKind, certain bool) 
 	isSkill := strings.HasSuffix(ref.Name, "SKILL.md")
 	guiding := says(p, max(start, i-4), i, follows) || kind == prose && (says(p, start, i, guides) || says(p, max(start, i-3), i, pointers) || says(p, i, len(p.Tokens), []string{"follow"}))
 	isLinkText := slices.ContainsFunc(p.Links, func(link english.Range) bool { return link.Start > ref.End && link.Start-ref.End < 4 })
-	if isLinkText || !guiding && (kind == other || says(p, start, i, makes) && !says(p, i, len(p.Tokens), guides)) {
+	if isLinkText || !guiding && (kind == other || (says(p, start, i, makes) || says(p, i, len(p.Tokens), digests)) && !says(p, i, len(p.Tokens), guides)) {
 		return Found{}
 	}
 	ref.Required = certain && (guiding || isSkill) && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges) && !says(p, 0, start, makes) && p.Judge(english.Order, false) == ""
