@@ -53,6 +53,11 @@ func readWorkspaceJob(r *reading) bool {
 		return true
 	}
 	readScheduleKeys(item, p.keys)
+	for value, meant := range nearMisses(p.keys, []string{"schedule", "enabled", "timezone"}, 7) {
+		if !strings.EqualFold(value.Key, meant) {
+			addProblem(item, "schedule/invalid", reports.Warning, keyPlace(r.Path, value), fmt.Sprintf("The scheduler may ignore the key %q; it looks like %q", value.Key, meant)).Help = "Correct the key's spelling."
+		}
+	}
 	if key != "" {
 		compareWithName(item, p.keys, id, key)
 	}

@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,13 +87,24 @@ func (s script) resolve(spelt string) string {
 			spelt = strings.TrimSuffix(value.Text+"/"+rest, "/")
 		}
 	}
-	if end := strings.LastIndex(spelt, ")/"); end > 0 && strings.Contains(spelt[:end], "dirname") {
-		spelt = up(s.path, 1) + spelt[end+1:]
+	if end := strings.LastIndex(spelt+"/", ")/"); end > 0 && strings.Contains(spelt[:end], "dirname") {
+		spelt = s.ownFolder(spelt[:end]) + spelt[end+1:]
 	}
 	if path := expand(spelt, s.dir); !strings.ContainsAny(path, "$`*") {
 		return path
 	}
 	return ""
+}
+
+var afterSubstitution = regexp.MustCompile(`\)"?(/[^\s"')&;]+)`)
+
+// ownFolder works out an idiom such as $(cd "$(dirname "$0")/.." && pwd), which leads from the script's own place.
+func (s script) ownFolder(idiom string) string {
+	dir := up(s.path, strings.Count(idiom, "dirname"))
+	for _, step := range afterSubstitution.FindAllStringSubmatch(idiom, -1) {
+		dir = filepath.Join(dir, step[1])
+	}
+	return dir
 }
 
 // makes reports whether the script itself creates the file or folder at path.

@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sweepd/sweepd/internal/files"
@@ -183,18 +182,9 @@ var skillKeys = strings.Fields(`name description license compatibility metadata 
 
 // keyNames reports a key that is a near miss of a known one. Other keys are some loader's own business.
 func (c skillCheck) keyNames() {
-	const shortest, mostKeys = 8, 100
-	keys := c.keys.Items()
-	for _, value := range keys[:min(len(keys), mostKeys)] {
-		if slices.Contains(skillKeys, value.Key) || len(value.Key) > 40 || value.Key == "licence" {
-			continue
-		}
-		i := slices.IndexFunc(skillKeys, func(known string) bool {
-			return strings.EqualFold(known, value.Key) || len(known) >= shortest && levenshtein.ComputeDistance(known, value.Key) <= 1+len(known)/11
-		})
-		if i >= 0 && !slices.ContainsFunc(keys, func(n *tree.Node) bool { return n.Key == skillKeys[i] }) {
-			place := workspace.PlaceIn(c.path, *value.Source, value.KeyOffset, value.KeyOffset+len(value.Key))
-			c.add("skill/front-matter", reports.Warning, place, "Claude Code, Codex and OpenClaw ignore the key %q; it looks like %q", value.Key, skillKeys[i]).Help = "Spell the key as the loaders do."
+	for value, meant := range nearMisses(c.keys, skillKeys, 8) {
+		if value.Key != "licence" {
+			c.add("skill/front-matter", reports.Warning, keyPlace(c.path, value), "Claude Code, Codex and OpenClaw ignore the key %q; it looks like %q", value.Key, meant).Help = "Spell the key as the loaders do."
 		}
 	}
 }
