@@ -24,10 +24,14 @@ func detectQueue(in *Input, found *findings) {
 			f.Key, f.Help = q.Error, "A person should read the refusal and decide. Do not retry or reword the task to get it through."
 		case q.State == workspace.Failed:
 			f := found.add(item, "queue/failed", reports.Error, item.Place, "Failed%s%s", attempts(q), because(q.Error))
-			f.Key, f.Fix = q.Error, workspace.Requeue
+			if f.Key = q.Error; !q.Finished {
+				f.Fix = workspace.Requeue
+			}
 		case q.State == workspace.Blocked:
 			found.add(item, "queue/stuck", reports.Warning, item.Place, "Is blocked until a person acts%s", because(q.Error)).Help = "Read why it was set aside, and decide."
 		case limit == 0 || in.Now.Sub(since) <= limit:
+		case q.Finished:
+			found.add(item, "queue/stuck", reports.Warning, item.Place, "Says that it is finished, but was never moved on").Help = "Check the result, and move the item to the finished ones."
 		case q.State == workspace.Pending:
 			found.add(item, "queue/stuck", reports.Warning, item.Place, "Has been pending for %s (the limit is %s)",
 				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit)).Help = "Check that a worker is running and reads this queue."

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,6 +102,27 @@ func (a *acceptances) idleWaivers(now time.Time) (findings []workspace.Finding) 
 	return findings
 }
 
+// acceptedElsewhere returns the old baseline's entries for files outside the roots, of which this sweep knows nothing.
+func (s *Sweeper) acceptedElsewhere(fresh *reports.Baseline) (kept []reports.BaselineEntry) {
+	old, err := s.readAcceptances(Request{})
+	if err != nil {
+		return nil // writing it anew is how a broken baseline is mended
+	}
+	for _, entry := range fresh.Findings {
+		delete(old.baseline, entry.Fingerprint)
+	}
+	for _, fingerprint := range slices.Sorted(maps.Keys(old.baseline)) {
+		path := old.baseline[fingerprint].Path
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(filepath.Dir(s.cfg.Baseline), path)
+		}
+		if _, err := os.Stat(path); err == nil && !s.inRoots(path) {
+			kept = append(kept, old.baseline[fingerprint])
+		}
+	}
+	return kept
+}
+
 // Baseline accepts today's findings by writing the baseline file anew.
 func (s *Sweeper) Baseline(ctx context.Context, request Request) (*reports.Baseline, error) {
 	if filepath.Base(s.cfg.Baseline) != config.Default().Baseline && files.HoldsOtherThan(s.cfg.Baseline, `"findings"`) {
@@ -111,6 +134,7 @@ func (s *Sweeper) Baseline(ctx context.Context, request Request) (*reports.Basel
 		return nil, err
 	}
 	baseline := reports.NewBaseline(result.Report)
+	baseline.Findings = append(baseline.Findings, s.acceptedElsewhere(baseline)...)
 	var content bytes.Buffer
 	if err := reports.WriteJSON(&content, baseline); err != nil {
 		return nil, err

@@ -59,6 +59,12 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 	verdict.Skipped = slices.DeleteFunc(verdict.Skipped, func(skipped reports.Skipped) bool {
 		return !slices.Contains(paths, skipped.Path) && skipped.Path != directivePath
 	})
+	for i, f := range verdict.Findings {
+		// No repair can reach a job that is not in the workspace yet.
+		if _, isNew := shownAs[f.Path]; isNew && strings.HasPrefix(f.Rule, "directive/") {
+			verdict.Findings[i].Help = "Start the body with the text of " + directivePath + ", once."
+		}
+	}
 	rename(verdict, shownAs)
 	return verdict, nil
 }

@@ -73,7 +73,7 @@ func (s *Sweeper) Apply(ctx context.Context, plan *reports.Plan, only []string) 
 		action.Status = reports.StatusSkipped
 		switch fresh := current.Plan.Actions[max(i, 0):]; {
 		case !s.stillHolds(action):
-			action.Detail = "the file has changed since the plan was made"
+			action.Detail = "the file has changed since the plan was made; make a new plan with --plan-out"
 		case i < 0:
 			action.Detail = "a sweep no longer calls for it"
 		case fresh[0].Safety == reports.Manual:

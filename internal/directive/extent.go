@@ -55,6 +55,11 @@ func (f finder) isWholeQuote(label marker, c Copy) bool {
 	if (isAllThereIs || isCommonWord && strings.TrimSpace(f.body[:c.Start]) != "") && !f.directive.resembles(f.body[c.MarkerEnd:c.End]) {
 		return false
 	}
+	for sentence := range strings.SplitSeq(f.body[c.MarkerEnd:c.End], ". ") {
+		if strings.Contains(strings.ToLower(sentence), "this job") && !f.directive.resembles(sentence) {
+			return false
+		}
+	}
 	lines := strings.FieldsFunc(old, func(r rune) bool { return r == '\n' || r == '\r' })
 	for i := 1; i < len(lines); i++ {
 		if endsSentence(lines[i-1]) && !f.directive.resembles(lines[i]) {

@@ -146,7 +146,8 @@ func readQueueRecord(item *workspace.Item, record *tree.Node) {
 				outcome = append(outcome, text)
 			}
 		}
-		for _, key := range []string{"stderr", "stdout", "output", "errors", "outcome", "response", "detail", "details", "log", "notes", "stop_reason", "permission_denials"} {
+		for _, key := range []string{"stderr", "stdout", "output", "errors", "outcome", "response", "detail", "details", "log", "notes", "stop_reason", "permission_denials",
+			"history", "events", "review", "decision", "comments", "feedback"} {
 			q.Refused = q.Refused || soundsRefused(flatten(part.Get(key)))
 		}
 		q.Timeout = cmp.Or(q.Timeout, timeoutOf(part))
@@ -157,6 +158,7 @@ func readQueueRecord(item *workspace.Item, record *tree.Node) {
 		}
 	}
 	addText(item, record.Get("title"), workspace.Note)
+	q.Finished = stateNamed(record.Get("status", "state").String()) == workspace.Done
 	if !touched.IsZero() {
 		q.Touched = touched
 	}

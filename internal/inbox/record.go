@@ -52,7 +52,7 @@ type Record struct {
 // Title is the capture's first line, shortened, with credentials masked.
 func (r *Record) Title() string {
 	const maxRunes = 80
-	line, _, _ := strings.Cut(strings.TrimSpace(secret.Redact(r.Batch.Text)), "\n")
+	line, _, _ := strings.Cut(strings.TrimSpace(secret.Redact(r.Batch.Body())), "\n")
 	title := []rune(strings.Join(strings.Fields(strings.TrimLeft(line, "# ")), " "))
 	switch {
 	case len(title) == 0:

@@ -182,7 +182,9 @@ type Queue struct {
 	Error                 string
 	// Refused marks work that was denied or refused. It goes to a person and is never relaunched.
 	Refused bool
-	Inspect []string
+	// Finished is true if the record says so, whichever folder it is in. A requeue would do its work twice.
+	Finished bool
+	Inspect  []string
 }
 
 // Skill is what only a skill has.

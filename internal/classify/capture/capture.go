@@ -4,6 +4,8 @@ package capture
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/frontmatter"
 )
 
 const (
@@ -120,4 +122,13 @@ func Route(batch Batch, answer Answer) (outcome Outcome, holdReason string) {
 		return Hold, "thin"
 	}
 	return Card, ""
+}
+
+// Body is the text less the front matter that a notes app may have put above it.
+func (b Batch) Body() string {
+	layout := frontmatter.Locate(b.Text)
+	if body := b.Text[layout.Body:]; layout.Open == 0 && strings.TrimSpace(body) != "" {
+		return body
+	}
+	return b.Text
 }

@@ -97,7 +97,7 @@ var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
 			ask|check with me first|before, ask me first|before, your|my call`),
 		lexicon.Means(irreversible, `^delete|drop|wipe|erase|destroy|purge|truncate|nuke|remove|reset|overwrite|format _ production|prod|database*|db|backup*|account*|repo|repository|everything|all|bucket|cluster|table|server*|disk|drive|history,
 			^wire, ^transfer|send|move _ money|funds|savings|bitcoin|crypto, ^sell _ house|car|shares|stock*|company|position*|everything,
-			^fire|terminate|sue|resign|evict|liquidate, lay off, quit my, ^sign|accept|decline _ contract|lease|offer|agreement|deal,
+			^fire|terminate|sue|resign|evict|liquidate, lay off, quit my, ^send|submit|hand _ resignation, ^sign|accept|decline _ contract|lease|offer|agreement|deal,
 			^cancel|close _ contract|lease|insurance|policy|account|wedding|all, ^deploy|push|release|ship _ production|prod, force push,
 			^shut down, ^revoke|rotate _ all, ^email|message|text|notify all|every _ customer*|user*|client*|subscriber*, ^invest, ^buy a|the house|car|company`),
 	)

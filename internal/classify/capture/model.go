@@ -18,7 +18,7 @@ requires_decision: true only if a person must choose first, or if acting would b
 // is never sent: it gets confidence 0, so that it cannot fire.
 func Judge(ctx context.Context, model *llm.Client, batch Batch) (Answer, error) {
 	if model == nil || batch.Blank() {
-		return Score(batch.Text), nil
+		return Score(batch.Body()), nil
 	}
 	question := llm.Question{Name: "capture_route", Instructions: rubric, Fields: []llm.Field{
 		llm.Choice("tier", Small, Medium, Large),
