@@ -167,6 +167,8 @@ func (s *Sentence) introduces(k int) Mood {
 		return Prohibition
 	case s.find(s.g.describingLabel, c.start, c.end) >= 0 && !isOrder, isOrder && s.Is(c.head, s.g.spotting):
 		return Description
+	case isOrder && s.Is(c.head, s.g.reporting) && s.EndsAt(c.end-1, s.g.exampleWord):
+		return Description // "Suggest what could go, for example:"
 	case c.kind == statement && s.Is(c.end-1, s.g.modal) && !s.Is(c.end-1, s.g.obliging) && s.word(c.end-1) != "will" && !s.EndsAt(c.end-2, s.g.doer):
 		return Description
 	}
