@@ -103,6 +103,7 @@ func (c *crontab) readSetting(line source.Text, name, value string) {
 		finding := problem("schedule/zone", reports.Warning, workspace.PlaceIn(c.Path, line, 0, len(line.Content)),
 			"Debian's cron does not implement CRON_TZ (cronie does), so these jobs may run in the system's time zone")
 		finding.Help = "Write the times in the system's zone, or use a systemd timer, which takes a zone."
+		finding.WholeStore = true
 		c.Problems = append(c.Problems, finding)
 	}
 }
@@ -130,7 +131,7 @@ func (c *crontab) readJob(line source.Text) {
 	}
 	command := line.Align(strings.ReplaceAll(line.Content[start:], `\%`, "%"), start)
 	item.Name, job.Variant = workspace.Clip(command.Content, 60), strings.Join(strings.Fields(command.Content), " ")
-	c.checkPercent(item, line, start)
+	c.checkCommand(item, line, start)
 
 	l := launch{prompts: prompts{reading: c.reading}, item: item, searchPath: c.settings["PATH"]}
 	home := cmp.Or(inHome("", "."), c.dir())
@@ -188,16 +189,28 @@ func (c *crontab) readUser(item *workspace.Item, line source.Text, start int) (s
 	return 0
 }
 
-func (c *crontab) checkPercent(item *workspace.Item, line source.Text, start int) {
+// checkCommand reports the first thing that keeps the command, from offset start on, from reaching the shell whole.
+func (c *crontab) checkCommand(item *workspace.Item, line source.Text, start int) {
+	add := func(from, to int, message, help string) {
+		addProblem(item, "schedule/invalid", reports.Error, workspace.PlaceIn(c.Path, line, from, to), message).Help = help
+	}
 	for i := start; i < len(line.Content); i++ {
 		switch line.Content[i] {
 		case '\\':
 			i++
 		case '%':
-			addProblem(item, "schedule/invalid", reports.Error, workspace.PlaceIn(c.Path, line, i, i+1),
-				"cron ends the command at an unescaped %, even inside quotes, and feeds the rest to it as input").Help = `Write \% for each %.`
+			add(i, i+1, "cron ends the command at an unescaped %, even inside quotes, and feeds the rest to it as input", `Write \% for each %.`)
 			return
 		}
+	}
+	command := strings.TrimRight(line.Content[start:], " \t\r")
+	switch first, _, _ := strings.Cut(command, " "); {
+	case strings.Trim(first, "0123456789*,-/?") == "":
+		add(start, start+len(first), "cron has five time fields, so it takes a sixth for the command", "Drop the field for seconds or years.")
+	case strings.HasSuffix(command, ` \`):
+		add(start+len(command)-1, start+len(command), "cron has no line continuation", "Put the command on one line, or in a script.")
+	case shell.IsUnfinished(command):
+		add(start, start+len(command), "A quote or bracket in the command never closes, so the shell refuses it", "Close it. An apostrophe cannot stand inside single quotes.")
 	}
 }
 
@@ -224,7 +237,7 @@ func (c *crontab) checkFile() {
 	if i := strings.IndexByte(text, '\r'); i >= 0 {
 		finding := problem("schedule/invalid", reports.Warning, workspace.PlaceIn(c.Path, c.file.Whole(), i, i),
 			"The lines end in a carriage return, which cron passes on as part of each command, so they may fail")
-		finding.Help = "Save the file with Unix line ends."
+		finding.Help, finding.WholeStore = "Save the file with Unix line ends.", true
 		c.Problems = append(c.Problems, finding)
 	}
 	if info, err := c.files.Stat(c.Path); err == nil && c.isSystem && strings.HasPrefix(c.Path, "/etc/") && !isRootsAlone(info) {

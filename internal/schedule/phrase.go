@@ -34,8 +34,13 @@ func parsePhrase(phrase string, onWeekdays bool) (*Schedule, error) {
 	if alias, ok := aliases[phrase]; ok {
 		phrase = alias
 	}
-	if rest, ok := strings.CutPrefix(phrase, "every day"); ok {
-		phrase = "daily" + rest
+	if rest, ok := strings.CutPrefix(phrase, "every "); ok {
+		switch unit, _, _ := strings.Cut(rest, " "); {
+		case unit == "day" || unit == "weekday":
+			phrase, onWeekdays = "daily"+rest[len(unit):], onWeekdays || unit == "weekday"
+		case len(unit) >= len("monday") && strings.HasSuffix(unit, "day") && unit[0] > '9':
+			phrase = "weekly on " + rest
+		}
 	}
 	if length, ok := strings.CutPrefix(phrase, "every "); ok {
 		return intervalPhrase(length, onWeekdays)

@@ -56,6 +56,8 @@ func TestDialects(t *testing.T) {
 		{"weekly on monday around 09:30", vixie, "10-05 09:30, 10-12 09:30"},
 		{"daily between 22:00 and 02:00", vixie, "10-01 22:00, 10-02 22:00"},
 		{"every 6 hours", vixie, "10-01 18:00, 10-02 00:00"},
+		{"every Monday at 9am", vixie, "10-05 09:00, 10-12 09:00"},
+		{"every weekday at 9am", vixie, "10-02 09:00, 10-05 09:00"},
 		{"daily around 25:00", vixie, "invalid"},
 		{"2026-11-05T09:00:00+01:00", vixie, "11-05 08:00"},
 	} {

@@ -3,10 +3,11 @@
 package shell
 
 import (
-	"mvdan.cc/sh/v3/syntax"
 	"slices"
 	"strings"
 	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Word is an argument with its quotes removed. Expansions stay as written.
@@ -61,6 +62,12 @@ type reader struct {
 }
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.RecoverErrors(4)) }}
+
+// IsUnfinished reports whether a shell would reach the end of text inside a quotation or another open construct.
+func IsUnfinished(text string) bool {
+	_, err := syntax.NewParser().Parse(strings.NewReader(text[:min(len(text), longestLine)]), "")
+	return len(text) <= longestLine && syntax.IsIncomplete(err)
+}
 
 func (r *reader) parse() {
 	parser := parsers.Get().(*syntax.Parser)

@@ -100,7 +100,7 @@ type Finding struct {
 
 	// Gap marks a fault that kept part of a store from being checked.
 	Gap bool
-	// WholeStore marks a fault that stops every job of the store that it is in.
+	// WholeStore marks a fault that touches every job of the store that it is in.
 	WholeStore bool
 
 	// Stands marks a finding that keeps its severity on a disabled job, because the owner did not disable it.
