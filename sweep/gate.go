@@ -47,6 +47,9 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 		return nil, err
 	}
 	verdict := launchaudit.Judge(result.Report, paths)
+	if verdict.Accepted && result.Unreviewed != nil {
+		return nil, result.Unreviewed
+	}
 	for _, f := range slices.Concat(verdict.Findings, verdict.Suppressed) {
 		if f.Rule == "file/too-large" && f.Severity == reports.Error && slices.Contains(paths, f.Path) {
 			return nil, fmt.Errorf("%s: %s", shown(shownAs, f.Path), f.Message)

@@ -33,8 +33,8 @@ type library struct {
 	skillsNamed map[string][]string
 	namesRead   bool
 	exists      map[string]bool
-	// unreviewed is set when the model was to read a prompt and could not.
-	unreviewed bool
+	// unreviewed is why the model first failed to read a prompt.
+	unreviewed error
 }
 
 func newLibrary(d *discovery, c *cache) *library {

@@ -19,7 +19,7 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 	slices.SortStableFunc(items, func(a, b *workspace.Item) int { return strings.Compare(a.Place.Path, b.Place.Path) })
 	report := &reports.Report{
 		SchemaVersion: reports.SchemaVersion, StartedAt: request.Now.UTC().Truncate(time.Millisecond), Cause: request.Cause,
-		Roots: s.cfg.Roots, Complete: judged.complete && !lib.unreviewed, Items: make([]reports.Item, len(items)), Skipped: []reports.Skipped{},
+		Roots: s.cfg.Roots, Complete: judged.complete && lib.unreviewed == nil, Items: make([]reports.Item, len(items)), Skipped: []reports.Skipped{},
 	}
 	indexes := make(map[*workspace.Item]int, len(items))
 	calendars := map[calendarKey]calendar{}

@@ -1,7 +1,9 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -16,20 +18,21 @@ type Reviewer interface {
 }
 
 // review adds what a model finds in the prompts of launching items. It removes and changes nothing.
-func (s *Sweeper) review(ctx context.Context, reviewer Reviewer, lib *library) {
+func (s *Sweeper) review(ctx context.Context, request Request, lib *library) {
 	readPrompt := lib.promptReader()
-	for _, item := range lib.ws.Items {
-		prompt, ok := workspace.Text{}, item.Launches() && item.Prompt() != nil && !item.Prompt().Blank
+	for _, item := range request.launchers(lib.ws) {
+		prompt, ok := workspace.Text{}, item.Prompt() != nil && !item.Prompt().Blank
 		if ok {
 			prompt, ok = readPrompt(item)
 		}
 		if !ok {
 			continue
 		}
-		concerns, err := reviewer.Review(ctx, prompt.Content)
+		concerns, err := request.Reviewer.Review(ctx, prompt.Content)
 		if err != nil {
-			lib.skipped = append(lib.skipped, reports.Skipped{Path: item.Place.Path, Reason: "the model's review of " + item.ID + " failed: " + workspace.Clip(err.Error(), 300)})
-			lib.unreviewed = true
+			reason := "the model's review of " + item.ID + " failed: " + workspace.Clip(err.Error(), 300)
+			lib.skipped = append(lib.skipped, reports.Skipped{Path: item.Place.Path, Reason: reason})
+			lib.unreviewed = cmp.Or(lib.unreviewed, errors.New(reason))
 		}
 		added := &workspace.Scan{Path: prompt.Path, Role: workspace.Note}
 		for _, concern := range concerns {

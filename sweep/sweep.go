@@ -95,6 +95,8 @@ type Result struct {
 	Deadline time.Time
 	// Parsed counts the files that had to be read, as opposed to remembered.
 	Parsed int
+	// Unreviewed is why the Reviewer first failed, if it did. The report is then incomplete.
+	Unreviewed error
 
 	changes map[string]repair.Change
 	// newDirective is the directive's text, if it is not yet remembered.
@@ -123,7 +125,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	request.enableFresh(ws)
 	findings := launchaudit.Link(ws, request.launchers(ws), lib)
 	if request.Reviewer != nil {
-		s.review(ctx, request.Reviewer, lib)
+		s.review(ctx, request, lib)
 	}
 	input := &detectors.Input{Workspace: ws, Config: s.cfg, Now: request.Now.Local(), Unconfirmed: unconfirmed(ws, memory)}
 	if s.directive != nil {
@@ -133,7 +135,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	launchaudit.SpreadSkillFaults(ws, findings)
 	judged := s.settle(findings, ws, accepted, request)
 
-	result := &Result{Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input), Parsed: int(s.cache.parsed.Load())}
+	result := &Result{Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input), Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed}
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}
 	if request.candidates == nil {
 		result.Plan.Actions, result.changes = s.plan(lib, judged.open, memory)

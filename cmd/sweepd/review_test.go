@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sweepd/sweepd/reports"
@@ -15,7 +17,12 @@ func TestReviewAddsOnlyWhatTheJobReallySays(t *testing.T) {
 	answer, _ := json.Marshal(`{"findings": [
 		{"rule": "stall/waits-for-person", "quote": "The blue folder rests with Noor.", "reason": "It depends on a person."},
 		{"rule": "trigger/destructive", "quote": "Burn the archive.", "reason": "The job never says this."}]}`)
+	var refusing atomic.Bool
 	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if refusing.Load() {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"choices": [{"finish_reason": "stop", "message": {"role": "assistant", "content": %s}}]}`, answer)
 	}))
@@ -34,4 +41,20 @@ func TestReviewAddsOnlyWhatTheJobReallySays(t *testing.T) {
 	}) {
 		t.Errorf("with --review: %+v", found)
 	}
+
+	f.write("../new.md", "The blue folder rests with Noor.\n")
+	f.write("../other.md", "Count the shelves.\n")
+	expect := func(code int, text string, args ...string) {
+		t.Helper()
+		cmd := f.command(append(args, "--config", "own.toml", "--review", f.root)...)
+		if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != code || !strings.Contains(string(output), text) {
+			t.Errorf("%v: exit %d, want %d with %q:\n%s", args, cmd.ProcessState.ExitCode(), code, text, output)
+		}
+	}
+	expect(1, "in the model's reading", "--preflight-create", "new.md")
+	expect(1, "in the model's reading", "--preflight-create", "ws/cron.d/a__interval@1h.md")
+	refusing.Store(true)
+	expect(2, "review of other failed", "--preflight-create", "other.md")
+	f.write("cron.d/b.md", "Count the crates.\n")
+	expect(0, "review of b failed")
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sweepd/sweepd/internal/cli/exit"
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/llm"
+	"github.com/sweepd/sweepd/internal/printable"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"
 )
@@ -126,6 +127,9 @@ func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Re
 	progress.stop()
 	if err != nil {
 		return err
+	}
+	if result.Unreviewed != nil {
+		fmt.Fprintln(a.stderr, "sweepd:", printable.Line(result.Unreviewed.Error()))
 	}
 	// What was found, and above all what was changed, is shown even if it cannot be stored.
 	path, storeErr := sweeper.Store(result, a.now.IsZero())

@@ -240,11 +240,11 @@ func TestVendorServiceNeedsAKey(t *testing.T) {
 func TestReviewKeepsOnlyRealQuotes(t *testing.T) {
 	d := dialects[2]
 	s := serve(t, d, d.says(`{"findings":[
-		{"rule":"stall/waits-for-person","quote":"sit tight until Ana nods.","reason":"waits"},
+		{"rule":"stall/waits-for-person","quote":"sit tight until Ana's done.","reason":"waits"},
 		{"rule":"STALL/waits-for-person","quote":"sit tight","reason":"again"},
 		{"rule":"trigger/destructive","quote":"erase the disk","reason":"invented"},
 		{"rule":"trigger/destructive","quote":"","reason":"empty"}]}`, d.done))
-	body := strings.Repeat("Café first.\n\n", 5000) + "Then sit tight\n  until Ana nods."
+	body := strings.Repeat("Café first.\n\n", 5000) + "Then sit tight\n  until **Ana’s** `done`."
 	concerns, err := s.client(t, "").Review(t.Context(), body)
 	want := []Concern{{"stall/waits-for-person", strings.Index(body, "sit"), len(body), "waits"}}
 	if err != nil || !slices.Equal(concerns, want) || len(s.received()) != 2 {

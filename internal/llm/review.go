@@ -89,13 +89,22 @@ func firstPart(text string) string {
 	return text[:maxTextBytes]
 }
 
-// locate finds quote in text. Only white space may differ, since models unwrap lines.
+var (
+	quotePiece   = regexp.MustCompile("[\\pL\\pN]+|[^\\s*_`]")
+	anyQuoteMark = strings.NewReplacer("'", "['’‘]", "’", "['’‘]", "‘", "['’‘]", `"`, `["“”]`, "“", `["“”]`, "”", `["“”]`)
+)
+
+// locate finds quote in text. Only white space, emphasis and the shape of quote marks may differ, since models tidy those.
 func locate(text, quote string) []int {
 	const shortestQuote = 4
-	if len(strings.TrimSpace(quote)) < shortestQuote {
+	pieces := quotePiece.FindAllString(quote, -1)
+	if len(strings.Join(pieces, "")) < shortestQuote {
 		return nil
 	}
-	pattern, err := regexp.Compile(strings.Join(strings.Fields(regexp.QuoteMeta(quote)), `\s+`))
+	for i, piece := range pieces {
+		pieces[i] = anyQuoteMark.Replace(regexp.QuoteMeta(piece))
+	}
+	pattern, err := regexp.Compile(strings.Join(pieces, "[\\s*_`]*"))
 	if err != nil {
 		return nil
 	}
