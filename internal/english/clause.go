@@ -178,7 +178,7 @@ func (s *Sentence) isImperative(i int) bool {
 		return false
 	}
 	if word := s.word(i); word == "do" || word == "have" || word == "be" {
-		return s.word(i+1) != "you"
+		return s.word(i+1) != "you" && s.word(i+1) != "i" && s.word(i+1) != "we" // not a question
 	}
 	if s.isForm(i, base) {
 		// "Delete requests are logged" opens with a noun.
@@ -261,7 +261,7 @@ func (s *Sentence) isListedWord(k int) bool {
 	}
 	// Two with "and" between them are a pair of orders: "if in doubt, stop and ask".
 	opensRow := isLone(k+1) && s.clauses[k+1].link.word != "and" && s.clauses[k+1].link.word != "then"
-	if !isLone(k) || s.clauses[k].link.word != "" || k == 0 || !isLone(k-1) && !opensRow || s.word(s.clauses[k].end) == "" {
+	if !isLone(k) || s.clauses[k].link.word != "" || k == 0 || !isLone(k-1) && !opensRow || s.word(s.clauses[k].end) == "" || s.word(s.clauses[k].end) == ":" {
 		return false
 	}
 	// A row that ends in a whole order is steps: "stop, summarise, and ask the owner".
