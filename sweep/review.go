@@ -18,9 +18,9 @@ type Reviewer interface {
 }
 
 // review adds what a model finds in the prompts of launching items. It removes and changes nothing.
-func (s *Sweeper) review(ctx context.Context, request Request, lib *library) {
+func (s *Sweeper) review(ctx context.Context, reviewer Reviewer, launchers []*workspace.Item, lib *library) {
 	readPrompt := lib.promptReader()
-	for _, item := range request.launchers(lib.ws) {
+	for _, item := range launchers {
 		prompt, ok := workspace.Text{}, item.Prompt() != nil && !item.Prompt().Blank
 		if ok {
 			prompt, ok = readPrompt(item)
@@ -28,7 +28,7 @@ func (s *Sweeper) review(ctx context.Context, request Request, lib *library) {
 		if !ok {
 			continue
 		}
-		concerns, err := request.Reviewer.Review(ctx, prompt.Content)
+		concerns, err := reviewer.Review(ctx, prompt.Content)
 		if err != nil {
 			reason := "the model's review of " + item.ID + " failed: " + workspace.Clip(err.Error(), 300)
 			lib.skipped = append(lib.skipped, reports.Skipped{Path: item.Place.Path, Reason: reason})

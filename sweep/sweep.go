@@ -123,9 +123,10 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	}
 	ws := lib.ws
 	request.enableFresh(ws)
-	findings := launchaudit.Link(ws, request.launchers(ws), lib)
+	launchers := request.launchers(ws)
+	findings := launchaudit.Link(ws, launchers, lib)
 	if request.Reviewer != nil {
-		s.review(ctx, request, lib)
+		s.review(ctx, request.Reviewer, launchers, lib)
 	}
 	input := &detectors.Input{Workspace: ws, Config: s.cfg, Now: request.Now.Local(), Unconfirmed: unconfirmed(ws, memory)}
 	if s.directive != nil {

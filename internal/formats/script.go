@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/shell"
@@ -96,12 +97,12 @@ func (s script) resolve(spelt string) string {
 	return ""
 }
 
-var afterSubstitution = regexp.MustCompile(`\)"?(/[^\s"')&;]+)`)
+var afterSubstitution = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\)"?(/[^\s"')&;]+)`) })
 
 // ownFolder works out an idiom such as $(cd "$(dirname "$0")/.." && pwd), which leads from the script's own place.
 func (s script) ownFolder(idiom string) string {
 	dir := up(s.path, strings.Count(idiom, "dirname"))
-	for _, step := range afterSubstitution.FindAllStringSubmatch(idiom, -1) {
+	for _, step := range afterSubstitution().FindAllStringSubmatch(idiom, -1) {
 		dir = filepath.Join(dir, step[1])
 	}
 	return dir

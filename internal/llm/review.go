@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sweepd/sweepd/internal/secret"
 )
@@ -90,14 +91,14 @@ func firstPart(text string) string {
 }
 
 var (
-	quotePiece   = regexp.MustCompile("[\\pL\\pN]+|[^\\s*_`]")
+	quotePiece   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\pL\\pN]+|[^\\s*_`]") })
 	anyQuoteMark = strings.NewReplacer("'", "['’‘]", "’", "['’‘]", "‘", "['’‘]", `"`, `["“”]`, "“", `["“”]`, "”", `["“”]`)
 )
 
 // locate finds quote in text. Only white space, emphasis and the shape of quote marks may differ, since models tidy those.
 func locate(text, quote string) []int {
 	const shortestQuote = 4
-	pieces := quotePiece.FindAllString(quote, -1)
+	pieces := quotePiece().FindAllString(quote, -1)
 	if len(strings.Join(pieces, "")) < shortestQuote {
 		return nil
 	}

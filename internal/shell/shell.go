@@ -65,8 +65,12 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Recover
 
 // IsUnfinished reports whether a shell would reach the end of text inside a quotation or another open construct.
 func IsUnfinished(text string) bool {
-	_, err := syntax.NewParser().Parse(strings.NewReader(text[:min(len(text), longestLine)]), "")
-	return len(text) <= longestLine && syntax.IsIncomplete(err)
+	if len(text) > longestLine {
+		return false
+	}
+	// The pooled parsers recover from just this error.
+	_, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	return syntax.IsIncomplete(err)
 }
 
 func (r *reader) parse() {
