@@ -190,9 +190,18 @@ func (s *Sentence) isImperative(i int) bool {
 		return !hasOwnVerb && s.word(i+1) != "'s" && (s.word(i+1) != "of" || strings.HasSuffix(s.word(i), "quire"))
 	}
 	// An unknown word is a verb when an object follows.
-	return !s.Is(i, s.g.function) && !s.isInflected(i) && !s.Is(i, s.g.timeWord) &&
-		(s.Is(i+1, s.g.determiner) && s.word(i+1) != "that" || s.Is(i+1, s.g.particle) && s.Is(i+2, s.g.determiner) || s.Is(i+1, s.g.refersBack) || s.word(i+1) == "me" || s.word(i+1) == "yourself" ||
-			s.Has(i+1, Name) && s.Is(i+2, s.g.function) && !s.Is(i+2, s.g.auxiliary) || s.mayBeUnknownVerb(i) && s.Is(i+1, s.g.followsVerb))
+	if s.Is(i, s.g.function) || s.isInflected(i) || s.Is(i, s.g.timeWord) {
+		return false
+	}
+	return s.opensObject(i+1) || s.Is(i+1, s.g.followsVerb) && s.mayBeUnknownVerb(i)
+}
+
+// opensObject reports whether what starts at token i reads as the object of a verb before it.
+func (s *Sentence) opensObject(i int) bool {
+	return s.Is(i, s.g.determiner) && s.word(i) != "that" ||
+		s.Is(i, s.g.particle) && s.Is(i+1, s.g.determiner) ||
+		s.Is(i, s.g.refersBack) || s.word(i) == "me" || s.word(i) == "yourself" ||
+		s.Has(i, Name) && s.Is(i+1, s.g.function) && !s.Is(i+1, s.g.auxiliary)
 }
 
 var nounEndings = []string{"tion", "sion", "ment", "ity", "ness", "ance", "ence", "al", "ic", "ble", "ful"}

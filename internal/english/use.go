@@ -34,12 +34,19 @@ func (s *Sentence) UseMood(i int) Mood {
 	if c.kind == fronted && !s.Is(c.head, s.g.subordinator) {
 		return s.mainMood(c, first)
 	}
-	// An unknown verb: "Bootstrap with `...`".
-	if first <= c.head+4 && j > c.head && c.kind == statement && s.Has(c.head, Plain) && !s.Is(c.head, s.g.function) && s.find(s.g.auxiliary, c.head, c.end) < 0 &&
-		(first == c.head+2 || last+1 == c.end && s.isCommand(first)) && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via") && !s.Has(c.head, EndsInS) && !s.isForm(c.head, past) {
+	// An unknown verb: "Bootstrap with `...`", "Reclaim space via `rm -rf ...`".
+	isMeans := j > c.head && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via")
+	isNear := first == c.head+2 || first <= c.head+4 && last+1 == c.end && s.isCommand(first)
+	if isMeans && isNear && s.lacksKnownVerb(c) {
 		return Order.negatedIf(c.negated)
 	}
 	return Description
+}
+
+// lacksKnownVerb reports whether a clause was taken for a statement although nothing in it shows that it is one.
+func (s *Sentence) lacksKnownVerb(c *clause) bool {
+	mayOpenOrder := s.Has(c.head, Plain) && !s.Has(c.head, EndsInS) && !s.Is(c.head, s.g.function) && !s.isForm(c.head, past)
+	return c.kind == statement && mayOpenOrder && s.find(s.g.auxiliary, c.head, c.end) < 0
 }
 
 // isVerbBefore reports whether token k, which may also be a noun, works as a verb here.

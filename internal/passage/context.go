@@ -59,12 +59,10 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 		if mood := r.read(p.header, true).mood; mood != english.Order {
 			return mood
 		}
-		// Most tables list things. Only a column that says what to do gives orders.
-		header := strings.ToLower(r.doc.Text[p.header.Start:p.header.End])
-		if header == "" && (len(p.Tokens) == 1 && !bare || bare && p.isRowAboutCommand()) || header != "" && !hasAny(header, remedyHeaders) && (bare || !hasAny(header, actionHeaders)) {
-			return english.Description
+		if p.cellGivesOrders(bare) {
+			return english.Order
 		}
-		return english.Order
+		return english.Description
 	}
 	if block.Kind == markdown.Heading && (bare || p.IsTitle() && !p.isNumbered()) || p.isLinkText() {
 		return english.Description
@@ -77,6 +75,17 @@ func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 		return english.Order
 	}
 	return r.above(block)
+}
+
+// cellGivesOrders is mostly false, since most tables list things. Under a header, it must say what to do.
+func (p *Passage) cellGivesOrders(bare bool) bool {
+	switch header := strings.ToLower(p.Text[p.header.Start:p.header.End]); {
+	case header != "":
+		return hasAny(header, remedyHeaders) || !bare && hasAny(header, actionHeaders)
+	case bare:
+		return !p.isRowAboutCommand()
+	}
+	return len(p.Tokens) > 1
 }
 
 // isRowAboutCommand reports whether the passage labels its row, or a command does.

@@ -40,10 +40,9 @@ func parsePhrase(phrase string, onWeekdays bool) (*Schedule, error) {
 			phrase, onWeekdays = "daily"+rest[len(unit):], onWeekdays || unit == "weekday"
 		case len(unit) >= len("monday") && strings.HasSuffix(unit, "day") && unit[0] > '9':
 			phrase = "weekly on " + rest
+		default:
+			return intervalPhrase(rest, onWeekdays)
 		}
-	}
-	if length, ok := strings.CutPrefix(phrase, "every "); ok {
-		return intervalPhrase(length, onWeekdays)
 	}
 	parts := calendarPhrase().FindStringSubmatch(phrase)
 	if parts == nil || parts[1] == "weekly" && onWeekdays {
