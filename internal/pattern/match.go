@@ -135,9 +135,12 @@ func (m *matching) from(n *node, i int) bool {
 	}
 }
 
-// clauseEnd is the end of the clause that the token before i is in.
+// clauseEnd is the end of the clause that the token before i is in. A link such as "so" counts with the clause that it opens.
 func (m *matching) clauseEnd(i int) int {
 	_, end := m.s.ClauseAt(max(i-1, 0))
+	if end < i {
+		_, end = m.s.ClauseAt(i)
+	}
 	return max(end, i)
 }
 
