@@ -160,9 +160,11 @@ func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []at
 		}
 	}
 	var shapes english.Shape
-	for i := range s.Tokens {
-		if shapes |= s.Tokens[i].Shape; g.rowOf[s.Tokens[i].Word.ID] != 0 {
-			include(g.rowOf[s.Tokens[i].Word.ID])
+	for read := s; read != nil; read = read.Question() {
+		for i := range read.Tokens {
+			if shapes |= read.Tokens[i].Shape; g.rowOf[read.Tokens[i].Word.ID] != 0 {
+				include(g.rowOf[read.Tokens[i].Word.ID])
+			}
 		}
 	}
 	for shapes &= g.shapes; shapes != 0; shapes &= shapes - 1 {

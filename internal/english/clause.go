@@ -125,6 +125,8 @@ func (s *Sentence) splits(current, following *clause) bool {
 		return true
 	case s.Is(following.head, s.g.subordinator), s.Is(following.head, s.g.subject) && s.Is(following.head+1, s.g.auxiliary):
 		return true
+	case s.word(following.head) == "you" && s.isForm(following.head+1, base):
+		return true
 	}
 	return joint.comma && (current.kind == fronted || s.isForm(following.head, gerund))
 }
@@ -186,7 +188,7 @@ func (s *Sentence) isImperative(i int) bool {
 		if s.Has(next, Plain) && !s.Is(next, s.g.function) && !s.isForm(next, past) {
 			next++
 		}
-		hasOwnVerb := s.Is(next, s.g.auxiliary) && s.Has(next, Quoted) == s.Has(i, Quoted) && !s.Is(i, s.g.causing)
+		hasOwnVerb := (s.Is(next, s.g.auxiliary) || s.Has(i+1, EndsInS) && s.Is(next, s.g.stative)) && s.Has(next, Quoted) == s.Has(i, Quoted) && !s.Is(i, s.g.causing)
 		return !hasOwnVerb && s.word(i+1) != "'s" && (s.word(i+1) != "of" || strings.HasSuffix(s.word(i), "quire"))
 	}
 	// An unknown word is a verb when an object follows.
@@ -241,7 +243,7 @@ func (s *Sentence) judge(k int) {
 		if c.frame = previous.frame; (s.word(previous.end) == ":" || s.word(previous.end) == "-" && k == 1 && s.isTerm(previous)) && c.frame == Order {
 			c.frame = s.introduces(k - 1)
 		}
-		if s.word(previous.end) == ";" || c.link.word == "but" || s.find(s.g.emphatic, c.start, c.head) >= 0 {
+		if s.word(previous.end) == ";" || c.link.word == "but" || s.find(s.g.emphatic, c.start, c.head) >= 0 || s.handlesTerm(c) {
 			c.frame = Order
 		}
 	}
@@ -257,6 +259,12 @@ func (s *Sentence) judge(k int) {
 	default:
 		c.mood = s.inherited(k)
 	}
+}
+
+// handlesTerm tells what to do in a named case, "`no_stock`: ask the owner", from a gloss of the name.
+func (s *Sentence) handlesTerm(c *clause) bool {
+	isCase := s.isTerm(&s.clauses[0]) && !s.Has(0, flag)
+	return isCase && c.kind == imperative && (c.link.word == "then" || s.Is(c.head, s.g.addressing))
 }
 
 // isListedWord reports whether clause k is one of a row of lone verbs, which name actions: "(delete, drop, overwrite)".
@@ -336,7 +344,7 @@ func (s *Sentence) lastGovernedVerb(c *clause) int {
 		if !s.isForm(i, base) {
 			continue
 		}
-		if j, _ := s.governor(i); s.word(j) == "to" || s.Is(j, s.g.modal) || s.Is(j, s.g.subject) || s.Is(j, s.g.relative) {
+		if j, _ := s.governor(i); s.word(j) == "to" || s.Is(j, s.g.modal) || s.Is(j, s.g.subject) || s.Is(j, s.g.relative) && j > c.head+1 {
 			return i
 		}
 	}

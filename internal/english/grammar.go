@@ -9,6 +9,7 @@ type grammar struct {
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
 	forbiddingLabel, badLabel, labelNoun, describingLabel, exampleWord, emphatic    *Set
+	remedy, ours, anyOf, stative, addressing, staying                               *Set
 }
 
 func newGrammar(l *Lexicon) grammar {
@@ -35,6 +36,7 @@ func newGrammar(l *Lexicon) grammar {
 		permitting: class("permitting"), forbidding: class("forbidding"), withoutIt: class("without_it"),
 		carriesGerund: class("carries_gerund"), notAnOrderTo: class("not_an_order_to"), likeness: class("likeness"),
 		forbiddingLabel: class("forbidding_label"), badLabel: class("bad_label"), labelNoun: class("label_noun"),
-		describingLabel: class("describing_label"), exampleWord: class("example_word"), emphatic: class("emphatic"),
+		describingLabel: class("describing_label"), exampleWord: class("example_word"), emphatic: class("emphatic"), remedy: class("remedy"),
+		ours: class("ours"), anyOf: class("any_of"), stative: class("stative"), addressing: class("addressing"), staying: class("staying"),
 	}
 }

@@ -81,7 +81,8 @@ func (s *Sentence) governor(i int) (j int, negated bool) {
 func (s *Sentence) opensMainClause(c *clause, i, j int) bool {
 	followedByOrder := c.end < len(s.Tokens) && s.word(c.end) == "," && s.clause(c.end+1).kind == imperative
 	afterFunctionWord := s.Is(j, s.g.function) && !s.Is(j, s.g.refersBack)
-	return j > c.head && !followedByOrder && !afterFunctionWord && !s.Has(i, Joined) && (s.Is(i+1, s.g.function) || s.Has(i+1, Name|InCode))
+	hasObject := s.Is(i+1, s.g.function) || s.Has(i+1, Name|InCode) || !s.Is(c.head, s.g.subordinator) && s.Is(i, s.g.running)
+	return j > c.head && !followedByOrder && !afterFunctionWord && !s.Has(i, Joined) && hasObject
 }
 
 // isSubordinate reports whether token i stands in a condition, a relative clause or something reported.
@@ -114,7 +115,7 @@ func (s *Sentence) carriesMeans(c *clause, i int) bool {
 // obligationMood judges the verb after the modal at token j: "you must", but not "attackers can".
 func (s *Sentence) obligationMood(c *clause, j int, negated bool) Mood {
 	subject, _ := s.governor(j)
-	addressed := subject < c.start || s.EndsAt(subject, s.g.doer)
+	addressed := subject < c.start || s.EndsAt(subject, s.g.doer) || s.isRequirement(c, j)
 	switch {
 	case c.kind == fronted && addressed && subject > c.head+1 && s.lastComma() < j:
 		return Order.negatedIf(negated)
@@ -124,6 +125,12 @@ func (s *Sentence) obligationMood(c *clause, j int, negated bool) Mood {
 		return Prohibition
 	}
 	return Order.negatedIf(negated)
+}
+
+// isRequirement reports whether the modal at token j binds the reader's work: "your summary must", "each receipt shall".
+func (s *Sentence) isRequirement(c *clause, j int) bool {
+	aboutWork := s.word(c.head) == "your" || s.word(c.head) == "each" || s.word(c.head) == "every" || s.word(j) == "shall"
+	return aboutWork && s.Is(j, s.g.obliging) && s.find(s.g.person, c.head, j) < 0
 }
 
 // infinitiveMood judges the verb after the "to" at token j.
@@ -152,7 +159,7 @@ func (s *Sentence) infinitiveMood(c *clause, j int, negated bool) Mood {
 		return Prohibition
 	case s.find(s.g.permitting, c.start, j) >= 0:
 		return Order.negatedIf(denied)
-	case s.EndsAt(g, s.g.obliging), s.word(g) == "are" && s.word(g-1) == "you":
+	case s.EndsAt(g, s.g.obliging), s.Is(g, s.g.be) && (s.EndsAt(g-1, s.g.doer) || s.word(j+1) != "be" && s.Is(j+1, s.g.staying)):
 		for s.Is(g-1, s.g.auxiliary) || s.word(g-1) == "not" {
 			g--
 		}
@@ -173,7 +180,7 @@ func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 		return Order // "never merge without asking me"
 	case s.EndsAt(j, s.g.withoutIt), s.Is(j, s.g.refusing):
 		return Prohibition
-	case j < c.start && (c.link.hard || s.find(s.g.be, i, c.end) >= 0):
+	case j < c.start && (c.link.hard || s.find(s.g.be, i, s.mainPartEnd(c, i)) >= 0):
 		return s.verdictOnSubject(c, i)
 	case j < c.start, s.EndsAt(j, s.g.carriesGerund) && (c.kind == fronted || !s.isSubordinate(c, i) || s.word(j) == "by" && s.word(i) == "asking"):
 		return main.negatedIf(negated)
@@ -185,6 +192,14 @@ func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 		}
 	}
 	return Description
+}
+
+// mainPartEnd is where a condition starts after token i, or else the end of the clause.
+func (s *Sentence) mainPartEnd(c *clause, i int) int {
+	if condition := s.find(s.g.subordinator, i, c.end); condition >= 0 {
+		return condition
+	}
+	return c.end
 }
 
 // verdictOnSubject reads "deleting them is fine" and "deleting them is forbidden".
@@ -238,6 +253,11 @@ func (s *Sentence) IsPassive(i int) bool {
 	return !s.isForm(i, base) && !s.Is(j, s.g.function) && s.EndsNounPhrase(i+1) && s.wantsDone(c)
 }
 
+// concernsThisRun tells leave given to the reader from a feature that "can be switched off".
+func (s *Sentence) concernsThisRun(c *clause, verb int) bool {
+	return s.find(s.g.timeWord, verb, c.end) >= 0 || s.find(s.g.pointer, verb, c.end) >= 0 || s.Holds(s.g.doer) || s.Holds(s.g.ours) || s.Is(c.head, s.g.anyOf)
+}
+
 func (s *Sentence) wantsDone(c *clause) bool {
 	return s.word(c.head) == "have" || s.word(c.head) == "i" && (s.word(c.head+1) == "want" || s.word(c.head+1) == "need")
 }
@@ -255,7 +275,7 @@ func (s *Sentence) passiveMood(c *clause, i int) Mood {
 	switch {
 	case s.wantsDone(c), s.Is(c.head, s.g.insisting) && !s.isSubordinate(c, i):
 		return Order.negatedIf(negated)
-	case s.word(be) == "be" && s.word(j) == "can" && s.find(s.g.timeWord, i, c.end)+s.find(s.g.pointer, i, c.end)+s.find(s.g.doer, i, len(s.Tokens)) > -3:
+	case s.word(be) == "be" && s.word(j) == "can" && s.concernsThisRun(c, i):
 		return Order.negatedIf(negated) // "can be skipped for this run"
 	case (s.word(i-1) == "gets" || s.word(i-1) == "get") && c.kind == statement && s.word(c.head) != "the" && !s.isSubordinate(c, i):
 		return Order.negatedIf(negated) // "anything older gets deleted"

@@ -66,6 +66,14 @@ type Sentence struct {
 // Range is the extent of the sentence.
 func (s *Sentence) Range() Range { return Range{s.Tokens[0].Start, s.Tokens[len(s.Tokens)-1].End} }
 
+// Question is the sentence before this one if that asks something, as in "Out of space? Wipe it.", or else nil.
+func (s *Sentence) Question() *Sentence {
+	if p := s.Previous; p != nil && p.word(len(p.Tokens)-1) == "?" {
+		return p
+	}
+	return nil
+}
+
 // Spelling is token i as written.
 func (s *Sentence) Spelling(i int) string { return s.Text[s.Tokens[i].Start:s.Tokens[i].End] }
 

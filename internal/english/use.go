@@ -96,6 +96,8 @@ func (s *Sentence) bareMood(c *clause, last int) Mood {
 		return Prohibition
 	case s.Has(last, Quoted), s.word(c.end) == "?":
 		return Description
+	case s.Is(next, s.g.remedy):
+		return Order
 	case next < c.end && (s.Is(next, s.g.auxiliary) || s.isForm(next, third) || s.Has(next, Plain) && !s.Is(next, s.g.function) && s.fillerEnd(next) < 0):
 		return s.verdictOnSubject(c, last)
 	case k == 0 && (s.word(next) == "-" || s.word(next) == ":" || s.word(next) == "," && s.Has(next+1, InCode)) && s.Has(last, InCode):

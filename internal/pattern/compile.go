@@ -10,6 +10,7 @@
 //	!term  <!term                   the next token, or the last one, is not this
 //	+term                           the token whose mood is judged (by default the first)
 //	^  .  $                         a clause's start, a clause's end, a noun phrase's end
+//	&& terms                        these too, anywhere in the sentence or in a question just before it
 package pattern
 
 import (
@@ -56,6 +57,8 @@ var accepting, returning = &node{op: opAccept}, &node{op: opReturn}
 // Pattern is a compiled pattern.
 type Pattern struct {
 	start *node
+	// also is what stands after &&, or nil.
+	also *Pattern
 	// needs lists groups of sets; a sentence can match only if it holds one of each group.
 	needs [][]*english.Set
 }
@@ -90,8 +93,9 @@ func (c *Compiler) DefinePhrase(name string, patterns []string) error {
 
 // Compile reads a pattern. With opensWithVerb, its first term is taken as a verb even if no class lists it.
 func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
-	terms := strings.Fields(spaceBraces.Replace(text))
-	if opensWithVerb && len(terms) > 0 && !strings.Contains(text, " +") && !strings.ContainsAny(terms[0][:1], "&~.{!<+^$") {
+	first, rest, hasMore := strings.Cut(text, " && ")
+	terms := strings.Fields(spaceBraces.Replace(first))
+	if opensWithVerb && len(terms) > 0 && !strings.Contains(first, " +") && !strings.ContainsAny(terms[0][:1], "&~.{!<+^$") {
 		set, err := c.set(strings.TrimSuffix(terms[0], "?"), english.Verb)
 		if err != nil {
 			return nil, fmt.Errorf("pattern %q: %w", text, err)
@@ -106,7 +110,14 @@ func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pattern %q: %w", text, err)
 	}
-	return &Pattern{start, needs}, nil
+	p := &Pattern{start: start, needs: needs}
+	if hasMore {
+		if p.also, err = c.Compile(rest, false); err != nil {
+			return nil, err
+		}
+		p.needs = append(p.needs, p.also.needs...)
+	}
+	return p, nil
 }
 
 var spaceBraces = strings.NewReplacer("{", " { ", "}", " } ")

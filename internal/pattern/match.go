@@ -12,14 +12,33 @@ type Hit struct{ Start, End, Anchor int }
 // MatchAt tries the pattern at token i.
 func (p *Pattern) MatchAt(s *english.Sentence, i int) (Hit, bool) {
 	m := matching{s: s, hit: Hit{Start: i, Anchor: i}}
-	ok := m.from(p.start, i)
+	ok := m.from(p.start, i) && p.also.holdsAround(s)
 	return m.hit, ok
+}
+
+// holdsAround reports whether each part of the pattern is in the sentence or in the question that it answers.
+func (p *Pattern) holdsAround(s *english.Sentence) bool {
+	for ; p != nil; p = p.also {
+		if question := s.Question(); !p.partIn(s) && (question == nil || !p.partIn(question)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pattern) partIn(s *english.Sentence) bool {
+	for i := range s.Tokens {
+		if m := (matching{s: s, hit: Hit{Start: i, Anchor: i}}); m.from(p.start, i) {
+			return true
+		}
+	}
+	return false
 }
 
 // FoundIn reports whether the pattern matches anywhere from token start up to end.
 func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 	for _, group := range p.needs {
-		if len(group) == 1 && !s.Holds(group[0]) {
+		if len(group) == 1 && !s.Holds(group[0]) && s.Question() == nil {
 			return false
 		}
 	}
@@ -31,7 +50,7 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 	return false
 }
 
-// Needs lists groups of sets. A sentence can match only if it holds an entry of some set in each group.
+// Needs lists groups of sets. A sentence can match only if it, or its Question, holds an entry of some set in each group.
 func (p *Pattern) Needs() [][]*english.Set { return p.needs }
 
 // Openers returns the sets that a match can start with. With anyToken it can start anywhere.
@@ -68,6 +87,8 @@ type matching struct {
 	// callers holds where to go on after each phrase that is under way.
 	callers [deepestCall]*node
 	depth   int
+	// inSubject lets a verb end a noun phrase, as in "the cutout keeps tripping, so disable it".
+	inSubject bool
 }
 
 const deepestCall = 8
@@ -131,7 +152,7 @@ func (m *matching) from(n *node, i int) bool {
 	case opClauseEnd:
 		return (i >= m.clauseEnd(i) || s.Has(i, english.Punctuation)) && m.from(n.next, i)
 	default:
-		return s.EndsNounPhrase(i) && m.from(n.next, i)
+		return (s.EndsNounPhrase(i) || m.inSubject && s.Has(i, english.EndsInS)) && m.from(n.next, i)
 	}
 }
 
@@ -179,7 +200,7 @@ func (m *matching) object(n *node, i int) bool {
 // earlier returns the first token from start up to end at which the object matches, or -1.
 func earlier(s *english.Sentence, object []*node, start, end int) int {
 	for i := start; i < end; i++ {
-		if m := (matching{s: s}); m.call(object, accepting, i) && m.hit.End <= end {
+		if m := (matching{s: s, inSubject: true}); m.call(object, accepting, i) && m.hit.End <= end {
 			return i
 		}
 	}
