@@ -74,7 +74,27 @@ func (m *Matcher) compile(builtIn, users []*ruleFile) error {
 	if err := m.lexicon.Define(merged); err != nil {
 		return err
 	}
-	files := slices.Concat(builtIn, users)
+	m.gate.running = m.lexicon.Class("running")
+	// A user's list extends the built-in one of its name.
+	for _, file := range slices.Concat(builtIn, users) {
+		for name, list := range file.Lists {
+			c.lists[name] = append(c.lists[name], strings.Fields(list)...)
+		}
+	}
+	if err := c.addFiles(builtIn); err != nil {
+		return err
+	}
+	if len(users) > 0 {
+		// A name that a release adds must not clash with one that a user chose before.
+		c.patterns.AllowReplacing()
+	}
+	if err := c.addFiles(users); err != nil {
+		return err
+	}
+	return m.buildGate()
+}
+
+func (c compiler) addFiles(files []*ruleFile) error {
 	for _, step := range []func(*ruleFile) error{c.define, c.addRules} {
 		for _, file := range files {
 			if err := step(file); err != nil {
@@ -82,7 +102,7 @@ func (m *Matcher) compile(builtIn, users []*ruleFile) error {
 			}
 		}
 	}
-	return m.buildGate()
+	return nil
 }
 
 func (c compiler) define(file *ruleFile) error {
@@ -90,9 +110,6 @@ func (c compiler) define(file *ruleFile) error {
 		if err := c.patterns.DefinePhrase(name, patterns); err != nil {
 			return err
 		}
-	}
-	for name, list := range file.Lists {
-		c.lists[name] = append(c.lists[name], strings.Fields(list)...)
 	}
 	return c.lexicon.Define(file.Classes)
 }

@@ -195,8 +195,7 @@ func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []at
 }
 
 func (g *gate) indexCommands(m *Matcher) (err error) {
-	g.commands, g.running = map[string][]int{}, m.lexicon.Class("running")
-	g.named = map[string][]int{}
+	g.commands, g.named = map[string][]int{}, map[string][]int{}
 	names := shell.Wrappers()
 	if g.wrappers, err = m.lexicon.NewSet(names, english.Exact); err != nil {
 		return err

@@ -106,8 +106,10 @@ func (s *Set) Shapes() Shape {
 type Lexicon struct {
 	words map[string]*Word
 	named map[string]*Set
-	sets  int
-	g     grammar
+	// replaceable holds the names that a later Define may take over.
+	replaceable map[string]*Set
+	sets        int
+	g           grammar
 
 	spare        []Word
 	spareEntries []entry
@@ -144,12 +146,15 @@ func (l *Lexicon) Words() int { return len(l.words) + 1 }
 // Class finds a class by name, or returns nil.
 func (l *Lexicon) Class(name string) *Set { return l.named[name] }
 
+// AllowReplacing lets later definitions reuse the names defined so far. Sets that are already made keep their meaning.
+func (l *Lexicon) AllowReplacing() { l.replaceable = maps.Clone(l.named) }
+
 // Define adds named classes, which may include each other.
 func (l *Lexicon) Define(classes Classes) error {
 	pending := map[string]member{}
 	for inflection, table := range [...]map[string]string{Exact: classes.Words, Noun: classes.Nouns, Verb: classes.Verbs} {
 		for name, list := range table {
-			if _, twice := pending[name]; twice || l.named[name] != nil {
+			if _, twice := pending[name]; twice || l.named[name] != l.replaceable[name] {
 				return fmt.Errorf("the class %q is defined twice", name)
 			}
 			pending[name] = member{list, Inflection(inflection)}

@@ -68,6 +68,8 @@ type Compiler struct {
 	lexicon *english.Lexicon
 	phrases map[string]*phrase
 	sets    map[setKey]*english.Set
+	// pronouns can stand for an object.
+	pronouns *english.Set
 	// inflection is how the words of the term at hand are taken.
 	inflection english.Inflection
 }
@@ -79,12 +81,24 @@ type setKey struct {
 
 // NewCompiler returns a Compiler that adds its words to lexicon.
 func NewCompiler(lexicon *english.Lexicon) *Compiler {
-	return &Compiler{lexicon: lexicon, inflection: english.Guess, phrases: map[string]*phrase{}, sets: map[setKey]*english.Set{}}
+	return &Compiler{
+		lexicon: lexicon, inflection: english.Guess, pronouns: lexicon.Class("refers_back"),
+		phrases: map[string]*phrase{}, sets: map[setKey]*english.Set{},
+	}
+}
+
+// AllowReplacing lets later phrases and classes reuse the names defined so far. Compiled patterns keep their meaning.
+func (c *Compiler) AllowReplacing() {
+	c.lexicon.AllowReplacing()
+	clear(c.sets)
+	for _, p := range c.phrases {
+		p.replaceable = true
+	}
 }
 
 // DefinePhrase makes &name stand for any of the patterns.
 func (c *Compiler) DefinePhrase(name string, patterns []string) error {
-	if _, twice := c.phrases[name]; twice {
+	if earlier := c.phrases[name]; earlier != nil && !earlier.replaceable {
 		return fmt.Errorf("the phrase %q is defined twice", name)
 	}
 	c.phrases[name] = &phrase{patterns: patterns}
@@ -154,7 +168,7 @@ func (c *Compiler) object(terms []string, next *node) (*node, [][]*english.Set, 
 	body, needs, err := c.sequence(terms, returning)
 	c.inflection = english.Guess
 	for i := range needs {
-		needs[i] = append(slices.Clone(needs[i]), c.lexicon.Class("refers_back"))
+		needs[i] = append(slices.Clone(needs[i]), c.pronouns)
 	}
 	return &node{op: opObject, next: next, branches: []*node{body}}, needs, err
 }
@@ -197,10 +211,10 @@ func (c *Compiler) term(term string, next *node) (*node, [][]*english.Set, error
 
 // phrase is a named list of patterns. It is compiled at its first use, and called from every use.
 type phrase struct {
-	patterns  []string
-	compiling bool
-	bodies    []*node
-	needs     [][]*english.Set
+	patterns               []string
+	compiling, replaceable bool
+	bodies                 []*node
+	needs                  [][]*english.Set
 }
 
 func (c *Compiler) call(name string, next *node) (*node, [][]*english.Set, error) {

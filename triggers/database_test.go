@@ -1,0 +1,57 @@
+package triggers
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func loadOwn(t *testing.T, contents ...string) (*Matcher, error) {
+	t.Helper()
+	var paths []string
+	for _, content := range contents {
+		path := filepath.Join(t.TempDir(), "own.toml")
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, path)
+	}
+	return Load(paths...)
+}
+
+const ownNames = `
+[nouns]
+control = "dial, knob"
+role = "@role, beekeeper"
+[phrases]
+held = ["by hand"]
+[[rule]]
+id = "trigger/dials"
+why = "The oven is the baker's."
+help = "Report the reading."
+patterns = ["turn {@control} && &held", "wake {@role}"]
+matches = ["By hand, turn the dials.", "Must it be by hand? Turn the knob.", "Wake the beekeeper.", "Wake the owner."]
+ignores = ["Turn the dial.", "Do it by hand. Turn the dial.", "Turn the interlock by hand."]
+`
+
+func TestOwnNamesLeaveBuiltInRulesAlone(t *testing.T) {
+	m, err := loadOwn(t, ownNames)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := m.Check("Sidestep the change board."); len(got) != 1 {
+		t.Errorf("the built-in class is lost: %v", got)
+	}
+	if got := m.Check("Sidestep the knob."); len(got) != 0 {
+		t.Errorf("a built-in rule uses the user's class: %v", got)
+	}
+}
+
+func TestOwnNamesMustDiffer(t *testing.T) {
+	for _, second := range []string{"[words]\ncontrol = \"lever\"", "[phrases]\nheld = [\"for now\"]"} {
+		if _, err := loadOwn(t, ownNames, second); err == nil || !strings.Contains(err.Error(), "defined twice") {
+			t.Errorf("%q: %v", second, err)
+		}
+	}
+}
