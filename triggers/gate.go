@@ -13,16 +13,9 @@ import (
 // only at a word that can open it, and only if the sentence also has the two
 // rarest kinds of word that it needs. Most sentences get no try at all.
 type gate struct {
-	// width is the number of 64-bit words in a set of wordings.
-	width int
-	// rows holds, for each word and then each shape that matters, the wordings for which it passes each of the tests.
-	rows []uint64
-	// rowOf maps a word's ID to its row. Row 0 is empty.
-	rowOf    []int32
-	shapeRow [16]int32
-	shapes   english.Shape
+	rows
 	// always is the row of tests that any sentence passes, and inCode the wordings that apply to code.
-	always, inCode []uint64
+	always, inCode row
 
 	// programs holds every program that a command pattern names.
 	programs, wrappers, running *english.Set
@@ -47,11 +40,9 @@ func (m *Matcher) buildGate() error {
 	if err != nil {
 		return err
 	}
-	g.width = (len(m.wordings) + 63) / 64
-	g.rowOf = make([]int32, m.lexicon.Words())
-	g.rows = make([]uint64, tests*g.width)
-	g.always, g.inCode = make([]uint64, tests*g.width), make([]uint64, g.width)
-	costs, marks := map[*english.Set]int{}, setMarks{}
+	g.rows = newRows(len(m.wordings), m.lexicon.Words())
+	g.always, g.inCode = g.newRow(), make(row, g.width)
+	costs := map[*english.Set]int{}
 	for i, w := range m.wordings {
 		if w.inCode {
 			g.inCode[i/64] |= 1 << (i % 64)
@@ -60,7 +51,7 @@ func (m *Matcher) buildGate() error {
 		if anyToken {
 			openers = []*english.Set{anything}
 		}
-		marks.add(g, i, 0, openers)
+		g.mark(i, 0, openers)
 		// A need that the opener's own test already covers would waste a test.
 		needs := slices.DeleteFunc(slices.Clone(w.Needs()), func(group []*english.Set) bool {
 			return slices.Equal(group, openers) && commonness(group, costs) >= openerCommonness(group)
@@ -68,13 +59,13 @@ func (m *Matcher) buildGate() error {
 		slices.SortStableFunc(needs, func(a, b []*english.Set) int { return commonness(a, costs) - commonness(b, costs) })
 		for test := 1; test < tests; test++ {
 			if test <= len(needs) {
-				marks.add(g, i, test, needs[test-1])
+				g.mark(i, test, needs[test-1])
 			} else {
 				g.always[test*g.width+i/64] |= 1 << (i % 64)
 			}
 		}
 	}
-	g.spread(marks)
+	g.spread()
 	return nil
 }
 
@@ -108,67 +99,19 @@ func weigh(set *english.Set, words func(*english.Set) []*english.Word) (weight i
 	return weight
 }
 
-// setMarks holds a row for each set, to be spread to its words once all wordings are in.
-type setMarks map[*english.Set][]uint64
-
-func (m setMarks) add(g *gate, wording, test int, sets []*english.Set) {
-	for _, set := range sets {
-		for _, part := range set.Parts() {
-			if m[part] == nil {
-				m[part] = make([]uint64, tests*g.width)
-			}
-			m[part][test*g.width+wording/64] |= 1 << (wording % 64)
-		}
-	}
-}
-
-func (g *gate) spread(marks setMarks) {
-	g.rows = slices.Grow(g.rows, tests*g.width*len(g.rowOf))
-	merge := func(row *int32, from []uint64, offset int) {
-		if *row == 0 {
-			*row = int32(len(g.rows))
-			g.rows = append(g.rows, make([]uint64, tests*g.width)...)
-		}
-		into := g.rows[int(*row)+offset:][:len(from)]
-		for i, set := range from {
-			into[i] |= set
-		}
-	}
-	isSet := func(word uint64) bool { return word != 0 }
-	for set, row := range marks {
-		opens, needs := row[:g.width], row[g.width:]
-		for i := 0; i < len(set.Starts()) && slices.ContainsFunc(opens, isSet); i++ {
-			merge(&g.rowOf[set.Starts()[i].ID], opens, 0)
-		}
-		for i := 0; i < len(set.Keys()) && slices.ContainsFunc(needs, isSet); i++ {
-			merge(&g.rowOf[set.Keys()[i].ID], needs, g.width)
-		}
-		g.shapes |= set.Shapes()
-		for shapes := set.Shapes(); shapes != 0; shapes &= shapes - 1 {
-			merge(&g.shapeRow[bits.TrailingZeros16(uint16(shapes))], row, 0)
-		}
-	}
-}
-
 // attempts appends what is worth trying, by token and then in the order of the rule files.
 func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []attempt {
-	var buffer [64]uint64
-	passed := append(buffer[:0], g.always...)
-	include := func(row int32) {
-		for i, set := range g.rows[row:][:len(passed)] {
-			passed[i] |= set
-		}
-	}
+	var buffer [tests * 32]uint64
+	passed := append(row(buffer[:0]), g.always...)
 	var shapes english.Shape
 	for read := s; read != nil; read = read.Question() {
 		for i := range read.Tokens {
-			if shapes |= read.Tokens[i].Shape; g.rowOf[read.Tokens[i].Word.ID] != 0 {
-				include(g.rowOf[read.Tokens[i].Word.ID])
-			}
+			shapes |= read.Tokens[i].Shape
+			passed.include(g.of(read.Tokens[i].Word))
 		}
 	}
 	for shapes &= g.shapes; shapes != 0; shapes &= shapes - 1 {
-		include(g.shapeRow[bits.TrailingZeros16(uint16(shapes))])
+		passed.include(g.ofShape[bits.TrailingZeros16(uint16(shapes))])
 	}
 	var liveBuffer [32]int
 	live := liveBuffer[:0]
@@ -181,10 +124,14 @@ func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []at
 		}
 	}
 	for i := 0; i < len(s.Tokens) && len(live) > 0; i++ {
+		ofWord := g.of(s.Tokens[i].Word)
 		for _, k := range live {
-			opens := g.rows[int(g.rowOf[s.Tokens[i].Word.ID])+k]
+			var opens uint64
+			if ofWord != nil {
+				opens = ofWord[k]
+			}
 			for shapes := s.Tokens[i].Shape & g.shapes; shapes != 0; shapes &= shapes - 1 {
-				opens |= g.rows[int(g.shapeRow[bits.TrailingZeros16(uint16(shapes))])+k]
+				opens |= g.ofShape[bits.TrailingZeros16(uint16(shapes))][k]
 			}
 			for opens &= passed[k]; opens != 0; opens &= opens - 1 {
 				into = append(into, attempt{int32(k*64 + bits.TrailingZeros64(opens)), int32(i)})
