@@ -22,8 +22,8 @@ type ruleCase struct {
 	message string
 	mood    func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
-	inCode        bool
-	unless, after []*pattern.Pattern
+	inCode                bool
+	unless, except, after []*pattern.Pattern
 }
 
 type wording struct {
@@ -162,6 +162,9 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 		c.commands = append(c.commands, command{way, p})
 	}
 	if way.unless, err = c.compileAll(spec.Unless, false); err != nil {
+		return err
+	}
+	if way.except, err = c.compileAll(spec.Except, false); err != nil {
 		return err
 	}
 	way.after, err = c.compileAll(spec.After, false)

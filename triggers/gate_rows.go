@@ -17,7 +17,9 @@ func (r row) include(other row) {
 	}
 }
 
-func (r row) isEmpty() bool { return !slices.ContainsFunc(r, func(set uint64) bool { return set != 0 }) }
+func (r row) isEmpty() bool {
+	return !slices.ContainsFunc(r, func(set uint64) bool { return set != 0 })
+}
 
 // rows finds the row of a word or a shape. A word's row is put together at its
 // first use, since a short run meets few of the thousands of words.

@@ -73,7 +73,8 @@ type finds struct {
 func (f *finds) tryWording(w *wording, i int) {
 	p := f.passage
 	hit, ok := w.MatchAt(p.Sentence, i)
-	if !ok || !f.comesAfter(w.after, hit.Start) {
+	covers := func(other *pattern.Pattern) bool { return other.Covers(p.Sentence, hit.Anchor) }
+	if !ok || !f.comesAfter(w.after, hit.Start) || slices.ContainsFunc(w.except, covers) {
 		return
 	}
 	if p.Notice(); !w.inCode && f.inCommand(hit.Anchor) {

@@ -50,6 +50,16 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 	return false
 }
 
+// Covers reports whether some match of the pattern includes token i.
+func (p *Pattern) Covers(s *english.Sentence, i int) bool {
+	for start := i; start >= 0; start-- {
+		if hit, ok := p.MatchAt(s, start); ok && hit.End > i {
+			return true
+		}
+	}
+	return false
+}
+
 // Needs lists groups of sets. A sentence can match only if it, or its Question, holds an entry of some set in each group.
 func (p *Pattern) Needs() [][]*english.Set { return p.needs }
 
