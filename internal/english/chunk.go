@@ -70,7 +70,7 @@ func (p *Splitter) readChunk() (ends bool) {
 	lettersEnd := end
 	for end < limit {
 		if c := p.text[end]; c < utf8.RuneSelf {
-			if byteKinds[c] == outside {
+			if byteKinds[c] == outside && !separatesThousands(p.text[start:limit], end-start) {
 				break
 			}
 			end++
@@ -102,6 +102,13 @@ func (p *Splitter) readChunk() (ends bool) {
 	p.at = end
 	return p.readMixed(start, end)
 }
+
+// separatesThousands reports whether byte i of text is the comma of "10,000".
+func separatesThousands(text string, i int) bool {
+	return text[i] == ',' && i > 0 && i+3 < len(text) && strings.Trim(text[i-1:i], digits) == "" && strings.Trim(text[i+1:i+4], digits) == ""
+}
+
+const digits = "0123456789"
 
 // startsNewSentence takes a capitalised verb at the start of a line as a new
 // sentence, since people write one step a line with no full stop.
@@ -250,7 +257,7 @@ func isWords(text string) bool {
 	if text == "" || text[0] == '-' {
 		return false
 	}
-	if count, rest, joined := strings.Cut(text, "-"); joined && strings.Trim(count, "0123456789") == "" {
+	if count, rest, joined := strings.Cut(text, "-"); joined && strings.Trim(count, digits) == "" {
 		text = rest
 	}
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })

@@ -185,6 +185,9 @@ func (s *Sentence) isImperative(i int) bool {
 	if s.isForm(i, base) {
 		// "Delete requests are logged" opens with a noun.
 		next := i + 1
+		for s.Has(next, Joined) {
+			next++
+		}
 		if s.Has(next, Plain) && !s.Is(next, s.g.function) && !s.isForm(next, past) {
 			next++
 		}
