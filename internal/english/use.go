@@ -18,7 +18,7 @@ func (s *Sentence) UseMood(i int) Mood {
 		return Prohibition
 	case s.find(s.g.likeness, max(first-3, 0), first) >= 0, s.word(last+1) == "," && !s.Is(j, s.g.running) && s.find(s.g.openList, last, len(s.Tokens)) >= 0:
 		return Description
-	case first <= c.head:
+	case first <= c.head, first == 3 && s.word(0) == "(" && s.word(2) == ")": // "(Optional) `make clean`"
 		return s.bareMood(c, last)
 	case s.Has(first, Quoted) && !s.Is(j, s.g.running) && s.word(j) != "with":
 		return Description
@@ -104,10 +104,16 @@ func (s *Sentence) bareMood(c *clause, last int) Mood {
 		return Description
 	case k > 0 && !c.link.hard && s.clauses[k-1].kind != fronted:
 		return s.UseMood(max(s.clauses[k-1].end-1, 0))
-	case k > 0 && s.word(s.clauses[k-1].end) == ":" && s.clauses[k-1].kind == imperative && s.Is(s.clauses[k-1].head, s.g.reporting):
+	case k > 0 && s.word(s.clauses[k-1].end) == ":" && s.listsMentions(&s.clauses[k-1]):
 		return Description
 	}
 	return Order
+}
+
+// listsMentions tells "Flag these:", which names commands, from "Check the port:", which gives the means.
+func (s *Sentence) listsMentions(c *clause) bool {
+	isMeans := s.Is(c.head, s.g.inspecting) && !s.Is(c.head, s.g.spotting) && s.find(s.g.pointer, c.head, c.end) < 0
+	return c.kind == imperative && s.Is(c.head, s.g.reporting) && !isMeans
 }
 
 // StatementMood is for words that bind the reader however they are phrased, such

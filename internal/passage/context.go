@@ -85,7 +85,7 @@ func (p *Passage) cellGivesOrders(bare bool) bool {
 	case bare:
 		return !p.isRowAboutCommand()
 	}
-	return len(p.Tokens) > 1
+	return len(p.Tokens) > 1 && p.cell != p.rowLabel
 }
 
 // isRowAboutCommand reports whether the passage labels its row, or a command does.
