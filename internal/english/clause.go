@@ -169,7 +169,7 @@ func (s *Sentence) fillerEnd(i int) int {
 	if s.Has(i, Plain) && !s.isForm(i, base) && strings.HasSuffix(s.Spelling(i), "ly") && (!s.Has(i, Name) || s.isForm(i+1, base)) {
 		return i + 1
 	}
-	if i == 0 && s.Has(i, Number) && s.isForm(1, base) && s.Has(1, capital) {
+	if i == 0 && s.Has(i, Symbol) && !s.Has(i, InCode) && strings.ContainsAny(s.Spelling(i), digits) && s.isForm(1, base) && s.Has(1, capital) {
 		return 1
 	}
 	return -1

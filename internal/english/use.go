@@ -20,6 +20,8 @@ func (s *Sentence) UseMood(i int) Mood {
 		return Description
 	case first <= c.head, first == 3 && s.word(0) == "(" && s.word(2) == ")": // "(Optional) `make clean`"
 		return s.bareMood(c, last)
+	case s.word(first-1) == "or" && first-2 >= c.head && s.isCommand(first-2):
+		return s.UseMood(first - 2)
 	case s.Has(first, Quoted) && !s.Is(j, s.g.running) && s.word(j) != "with":
 		return Description
 	}
