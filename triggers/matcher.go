@@ -102,7 +102,7 @@ func (f *finds) comesAfter(patterns []*pattern.Pattern, i int) bool {
 func (f *finds) inCommand(i int) bool {
 	p := f.passage
 	if p.IsCode() {
-		return p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
+		return len(p.Tokens) == 1 || p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
 			p.Tokens[0].Word.Text == "echo" || p.Tokens[0].Word.Text == "cat" || f.inComment(p.Tokens[i].Start) && p.Judge(english.Order, false) == ""
 	}
 	code := p.Tokens[i].Code
