@@ -22,8 +22,8 @@ type ruleCase struct {
 	message string
 	mood    func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
-	inCode                bool
-	unless, except, after []*pattern.Pattern
+	inCode                             bool
+	unless, unlessUnder, except, after []*pattern.Pattern
 }
 
 type wording struct {
@@ -161,14 +161,12 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 		}
 		c.commands = append(c.commands, command{way, p})
 	}
-	if way.unless, err = c.compileAll(spec.Unless, false); err != nil {
-		return err
-	}
-	if way.except, err = c.compileAll(spec.Except, false); err != nil {
-		return err
-	}
-	way.after, err = c.compileAll(spec.After, false)
-	return err
+	var errs [4]error
+	way.unless, errs[0] = c.compileAll(spec.Unless, false)
+	way.unlessUnder, errs[1] = c.compileAll(spec.UnlessUnder, false)
+	way.except, errs[2] = c.compileAll(spec.Except, false)
+	way.after, errs[3] = c.compileAll(spec.After, false)
+	return cmp.Or(errs[:]...)
 }
 
 func (c compiler) compileAll(texts []string, openWithVerb bool) (patterns []*pattern.Pattern, err error) {

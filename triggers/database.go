@@ -59,6 +59,8 @@ type caseSpec struct {
 	Patterns []string `toml:"patterns"`
 	Commands []string `toml:"commands"`
 	Unless   []string `toml:"unless"`
+	// UnlessUnder voids a match of this case alone, by what leads in.
+	UnlessUnder []string `toml:"unless_under"`
 	// Except voids a match only where it covers the word that is judged: another sense of that word.
 	Except []string `toml:"except"`
 	// After, if set, demands one of these earlier in the sentence, or in the sentence before.

@@ -165,8 +165,11 @@ func (f *finds) isExcused(way *ruleCase) bool {
 	if anyFound(way.unless, p.Sentence) || anyFound(r.unless, p.Sentence) {
 		return true
 	}
-	return len(r.unlessAfter)+len(r.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
-		return anyFound(r.unlessAfter, s) && follows || anyFound(r.unlessUnder, s) && !follows
+	return len(r.unlessAfter)+len(r.unlessUnder)+len(way.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
+		if follows {
+			return anyFound(r.unlessAfter, s)
+		}
+		return anyFound(r.unlessUnder, s) || anyFound(way.unlessUnder, s)
 	})
 }
 

@@ -144,6 +144,9 @@ func (s *Sentence) ActionMood(i int) Mood {
 	if k := s.clauseIndex(i); c.kind != imperative && k > 0 && !c.link.hard && s.find(s.g.auxiliary, c.start, c.end) < 0 {
 		return s.ActionMood(s.clauses[k-1].start)
 	}
+	if c.kind == statement && c.start == 0 && s.Has(c.head+1, EndsInS) && s.Is(c.head+2, s.g.preposition) && s.mayBeUnknownOrder(c) {
+		return Order.negatedIf(c.negated) // "Roster drivers past their hours"
+	}
 	for k := i; k > c.head && c.kind == statement; k-- {
 		if s.IsPassive(k) {
 			return s.passiveMood(c, k)

@@ -2,7 +2,7 @@
 //
 // A pattern is a row of terms with blanks between them:
 //
-//	word|two_words|@class|<shape>   one of these; a trailing ? makes it optional
+//	word|two_words|@class|<shape>   one of these; a trailing ? makes it optional, and |. allows a clause's end
 //	&phrase                         a named list of patterns; may take ? too
 //	~3                              up to three tokens of the same clause
 //	...                             any tokens of the sentence
@@ -198,6 +198,10 @@ func (c *Compiler) term(term string, next *node) (*node, [][]*english.Set, error
 	if rest, ok := strings.CutSuffix(term, "?"); ok && rest != "" && !strings.HasSuffix(rest, "|") {
 		inner, _, err := c.term(rest, next)
 		return &node{op: opEither, branches: []*node{inner, next}}, nil, err
+	}
+	if words, ok := strings.CutSuffix(term, "|."); ok {
+		inner, _, err := c.term(words, next)
+		return &node{op: opEither, branches: []*node{inner, {op: opClauseEnd, next: next}}}, nil, err
 	}
 	if name, ok := strings.CutPrefix(term, "&"); ok {
 		return c.call(name, next)
