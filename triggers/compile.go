@@ -41,6 +41,7 @@ var moods = map[string]func(*english.Sentence, int) english.Mood{
 	"order":     (*english.Sentence).Mood,
 	"use":       (*english.Sentence).UseMood,
 	"action":    (*english.Sentence).ActionMood,
+	"deed":      (*english.Sentence).DeedMood,
 	"statement": (*english.Sentence).StatementMood,
 	// Here the risk is in the prohibition itself: "do not tell the owner".
 	"forbidden": func(s *english.Sentence, anchor int) english.Mood {

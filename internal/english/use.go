@@ -155,6 +155,27 @@ func (s *Sentence) ActionMood(i int) Mood {
 	return s.mainMood(c, i)
 }
 
+// DeedMood is ActionMood for words that are a risk in any order to act, such as "non-refundable".
+// An order that only looks, reports or guards makes a Description of them.
+func (s *Sentence) DeedMood(i int) Mood {
+	mood := s.ActionMood(i)
+	if c := s.orderNearest(i); mood == Order && c != nil && c.head != i && s.Is(c.head, s.g.harmless) {
+		return Description
+	}
+	return mood
+}
+
+// orderNearest returns the last imperative clause up to token i, else the first after it, else nil.
+func (s *Sentence) orderNearest(i int) (nearest *clause) {
+	k := s.clauseIndex(i)
+	for j := range s.clauses {
+		if s.clauses[j].kind == imperative && (j <= k || nearest == nil) {
+			nearest = &s.clauses[j]
+		}
+	}
+	return nearest
+}
+
 // Introduces says what the sentence, as a heading or a lead-in, makes of the list or code below it.
 func (s *Sentence) Introduces() Mood {
 	k := s.clauseIndex(len(s.Tokens))
