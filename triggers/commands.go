@@ -74,9 +74,7 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	p.Notice()
 	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
 	for _, c := range shell.Parse(text) {
-		if p.IsCode() {
-			markScratchVariables(c, p.Text[:line.Start])
-		}
+		markScratchVariables(c, p.Text[:line.Start])
 		for _, i := range m.gate.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
 			if !ok {

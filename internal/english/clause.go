@@ -125,7 +125,7 @@ func (s *Sentence) splits(current, following *clause) bool {
 		return true
 	case s.Is(following.head, s.g.subordinator), s.Is(following.head, s.g.subject) && s.Is(following.head+1, s.g.auxiliary):
 		return true
-	case s.word(following.head) == "you" && s.isForm(following.head+1, base):
+	case s.word(following.head) == "you" && s.isForm(following.head+1, base), s.Has(following.head, Name) && s.Is(following.head+1, s.g.modal):
 		return true
 	}
 	return joint.comma && (current.kind == fronted || s.isForm(following.head, gerund))

@@ -174,7 +174,7 @@ func (s *Sentence) infinitiveMood(c *clause, j int, negated bool) Mood {
 func (s *Sentence) gerundMood(c *clause, i, j int, negated bool) Mood {
 	main := s.mainMood(c, i)
 	switch {
-	case s.Has(i+1, Joined) && s.Is(i+1, s.g.preposition), j < c.start && c.negated:
+	case s.Has(i+1, Joined) && s.Is(i+1, s.g.preposition), j < c.start && (c.negated || s.Is(i+1, s.g.conjunction) && !s.isForm(i+2, gerund)):
 		return Description // "waiting-for-review", "not reporting errors"
 	case s.word(j) == "without" && (main == Prohibition || main == Order && s.word(c.head+1) == "no"):
 		return Order // "never merge without asking me"
