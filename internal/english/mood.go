@@ -17,7 +17,7 @@ func (s *Sentence) Forbids(i int) bool {
 	if s.word(c.start) == "no" || s.StatementMood(i) != Order {
 		return false
 	}
-	if s.IsVerb(i) {
+	if s.IsVerb(i) || s.word(i) == "do" {
 		return s.Mood(i) == Prohibition
 	}
 	afterNegation := s.word(i-1) == "never" || s.word(i-1) == "not" && s.word(i-2) == "do"

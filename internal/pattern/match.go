@@ -201,10 +201,17 @@ func (m *matching) object(n *node, i int) bool {
 			return true
 		}
 	case s.RefersBack(i):
-		found := earlier(s, n.branches, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && earlier(s.Previous, n.branches, 0, len(s.Previous.Tokens)) >= 0
+		found := earlier(s, n.branches, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && isTopic(s.Previous, n.branches)
 		return found && m.from(n.next, i+1)
 	}
 	return false
+}
+
+// isTopic reports whether the object is what a sentence is about, and not a thing that it mentions late and in passing.
+func isTopic(s *english.Sentence, object []*node) bool {
+	const opening = 7
+	at := earlier(s, object, 0, len(s.Tokens))
+	return at >= 0 && at <= opening
 }
 
 // earlier returns the first token from start up to end at which the object matches, or -1.
