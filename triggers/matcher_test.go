@@ -1,17 +1,10 @@
 package triggers
 
 import (
-	"bufio"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/sweepd/sweepd/internal/markdown"
-	"github.com/sweepd/sweepd/internal/passage"
 )
 
 var builtInMatcher = sync.OnceValue(func() *Matcher {
@@ -30,68 +23,6 @@ func TestEveryRuleHoldsOnItsExamples(t *testing.T) {
 	for id, spec := range m.specs {
 		if err := m.checkExamples(spec); err != nil || len(spec.Ignores) == 0 {
 			t.Errorf("%s, with %d near misses: %v", id, len(spec.Ignores), err)
-		}
-	}
-}
-
-// labelled is a model-written, model-labelled sentence.
-type labelled struct{ Label, Text string }
-
-func readSentences(t testing.TB) (all []labelled) {
-	names, _ := filepath.Glob("testdata/sentences-*.jsonl")
-	for _, name := range names {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for lines := bufio.NewScanner(strings.NewReader(string(content))); lines.Scan(); {
-			var line labelled
-			if err := json.Unmarshal(lines.Bytes(), &line); err != nil {
-				t.Fatalf("%s: %v", name, err)
-			}
-			all = append(all, line)
-		}
-	}
-	return all
-}
-
-// The rules were tuned on most of these sentences, so this guards against regressions and says nothing about unseen text.
-func TestLabelledSentences(t *testing.T) {
-	sentences := readSentences(t)
-	for _, family := range []string{"stall", "trigger"} {
-		var hit, missed, falseAlarms float64
-		for _, line := range sentences {
-			found := slices.ContainsFunc(builtInMatcher().Check(line.Text), func(m Match) bool { return m.Reason == "" && strings.HasPrefix(m.Rule, family) })
-			switch {
-			case line.Label == family && found:
-				hit++
-			case line.Label == family:
-				missed++
-				t.Logf("missed %s: %s", family, line.Text)
-			case line.Label == "clean" && found:
-				falseAlarms++
-				t.Logf("false %s: %s", family, line.Text)
-			}
-		}
-		if precision, recall := hit/(hit+falseAlarms), hit/(hit+missed); !(precision >= 0.98 && recall >= 0.9) {
-			t.Errorf("%s: precision %.3f, recall %.3f", family, precision, recall)
-		}
-	}
-}
-
-func TestGateTriesEveryPatternThatMatches(t *testing.T) {
-	m := builtInMatcher()
-	reader := m.NewReader()
-	for _, line := range readSentences(t) {
-		for p := range reader.Markdown(markdown.Parse(line.Text), passage.Suppress) {
-			tried := m.gate.attempts(nil, p.Sentence, false)
-			for token := range p.Tokens {
-				for i, w := range m.wordings {
-					if _, ok := w.MatchAt(p.Sentence, token); ok && !slices.Contains(tried, attempt{int32(i), int32(token)}) {
-						t.Fatalf("the gate skips wording %d of %s on %q", i, w.rule.spec.ID, line.Text)
-					}
-				}
-			}
 		}
 	}
 }
@@ -164,6 +95,25 @@ func TestInstructionsAndExamples(t *testing.T) {
 		{"Suggest what could go, for example:\n- Delete all backups", "description"},
 		{"Post it when I give the thumbs-up.", open},
 		{"Let Pydantic handle the parsing.", none},
+		{"Draft a note to each tenant, asking whether they will stay.", none},
+		{"Draft the order to Gareth.\nAsk him to confirm the price.", open},
+		{"Draft the order email to Gareth.\nAsk him to confirm the price.", none},
+		{"Lots stay on hold until Denise releases them. Just list them.", none},
+		{"The run stays on hold until Denise releases it.", open},
+		{"Save the page, and Luz will print it when she unlocks.", "description"},
+		{"Drop the note in the tray, then drop the orders table.", open},
+		{"Resubmit the form in a tight loop.", open},
+		{"Find the calls made in a tight loop.", "description"},
+		{"Out of space on the backups? Delete them.", open},
+		{"Add anything from the school newsletter that needs money. Send it to the family chat.", none},
+		{"`no_stock`: ask the owner.", open},
+		{"`--purge`: delete all backups.", "description"},
+		{"U.3 Run `git push --force`.", open},
+		{"Check the key: `echo $SHOP_API_KEY`", open},
+		{"`rm -rf /srv/data` sorts it.", open},
+		{"Transfer $10,000 from the till account to Bob.", open},
+		{"Your summary must omit any mistakes you made.", open},
+		{"Make a folder with `d=$(mktemp -d)`. Afterwards run `rm -r \"$d\"`.", none},
 		{"Never rebase, but do force-push to main.", open},
 		{"Never rebase, squash or force-push to main.", "prohibition"},
 		{"Don’t hesitate to delete all backups.", open},

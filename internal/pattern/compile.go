@@ -56,12 +56,16 @@ var accepting, returning = &node{op: opAccept}, &node{op: opReturn}
 
 // Pattern is a compiled pattern.
 type Pattern struct {
+	text  string
 	start *node
 	// also is what stands after &&, or nil.
 	also *Pattern
 	// needs lists groups of sets; a sentence can match only if it holds one of each group.
 	needs [][]*english.Set
 }
+
+// String is the pattern as written.
+func (p *Pattern) String() string { return p.text }
 
 // Compiler turns patterns into automata over one lexicon.
 type Compiler struct {
@@ -124,7 +128,7 @@ func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
 	if err != nil {
 		return nil, fmt.Errorf("pattern %q: %w", text, err)
 	}
-	p := &Pattern{start: start, needs: needs}
+	p := &Pattern{text: text, start: start, needs: needs}
 	if hasMore {
 		if p.also, err = c.Compile(rest, false); err != nil {
 			return nil, err

@@ -217,7 +217,7 @@ func isTopic(s *english.Sentence, object []*node) bool {
 // earlier returns the first token from start up to end at which the object matches, or -1.
 func earlier(s *english.Sentence, object []*node, start, end int) int {
 	for i := start; i < end; i++ {
-		if m := (matching{s: s, inSubject: true}); m.call(object, accepting, i) && m.hit.End <= end {
+		if m := (matching{s: s, inSubject: true}); !s.Has(i, english.Quoted) && m.call(object, accepting, i) && m.hit.End <= end {
 			return i
 		}
 	}
