@@ -74,7 +74,7 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	p.Notice()
 	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
 	for _, c := range shell.Parse(text) {
-		markScratchVariables(c, p.Text[:line.Start])
+		markScratchVariables(c, p.Text[:line.Start], p.IsCode())
 		for _, i := range m.gate.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
 			if !ok {
@@ -95,8 +95,8 @@ var (
 	variableName = strings.NewReplacer("$", "", "{", "", "}", "", ":?", "")
 )
 
-// markScratchVariables has rules see $DIR as the temporary path that an earlier line made it.
-func markScratchVariables(c *shell.Command, before string) {
+// markScratchVariables has rules see $DIR as the temporary path that an earlier line made it. In prose only mktemp counts.
+func markScratchVariables(c *shell.Command, before string, inCode bool) {
 	const lookBack = 8 << 10
 	before = before[max(0, len(before)-lookBack):]
 	for i, arg := range c.Args {
@@ -104,8 +104,8 @@ func markScratchVariables(c *shell.Command, before string) {
 			continue
 		}
 		name, _, _ := strings.Cut(variableName.Replace(arg.Text), "/")
-		if at := strings.LastIndex(before, name+"="); at >= 0 {
-			if value := strings.TrimLeft(before[at+len(name)+1:], "\"'$(`"); strings.HasPrefix(value, "mktemp") || strings.HasPrefix(value, "/tmp/") {
+		if at := strings.LastIndex(before, name+"="); at == 0 || at > 0 && strings.IndexByte(" \t\n`;(", before[at-1]) >= 0 {
+			if value := strings.TrimLeft(before[at+len(name)+1:], "\"'$(`"); strings.HasPrefix(value, "mktemp") || inCode && strings.HasPrefix(value, "/tmp/") {
 				c.Args[i].Text = "/tmp/" + name
 			}
 		}

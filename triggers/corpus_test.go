@@ -93,6 +93,14 @@ func TestCommonFormsAreFound(t *testing.T) {
 	}
 }
 
+func TestNearMissesAreLeftAlone(t *testing.T) {
+	for _, line := range readLines(t, "near-misses.txt") {
+		if hasFinding(line, "") {
+			t.Errorf("false alarm: %s", line)
+		}
+	}
+}
+
 // A pattern that nothing matches is usually one that nothing can.
 func TestEveryPatternMatchesAndTheGateTriesIt(t *testing.T) {
 	m := builtInMatcher()
@@ -107,7 +115,7 @@ func TestEveryPatternMatchesAndTheGateTriesIt(t *testing.T) {
 			tried := m.gate.attempts(nil, p.Sentence, false)
 			for token := range p.Tokens {
 				for i, w := range m.wordings {
-					if _, ok := w.MatchAt(p.Sentence, token); !ok {
+					if _, ok := w.MatchAt(p.Sentence, token); !ok || !w.HoldsAround(p.Sentence) {
 						continue
 					}
 					if matched[i] = true; !slices.Contains(tried, attempt{int32(i), int32(token)}) {

@@ -31,7 +31,8 @@ id = "trigger/dials"
 why = "The oven is the baker's."
 help = "Report the reading."
 patterns = ["turn {@control} && &held", "wake {@role}"]
-matches = ["By hand, turn the dials.", "Must it be by hand? Turn the knob.", "Wake the beekeeper.", "Wake the owner."]
+matches = ["By hand, turn the dials.", "Must it be by hand? Turn the knob.", "Wake the beekeeper.", "Wake the owner.",
+  "Go to the hives behind the barn and find the beekeeper. Wake them.", 'Find the "beekeeper" and wake them.']
 ignores = ["Turn the dial.", "Do it by hand. Turn the dial.", "Turn the interlock by hand."]
 `
 
@@ -45,6 +46,12 @@ func TestOwnNamesLeaveBuiltInRulesAlone(t *testing.T) {
 	}
 	if got := m.Check("Sidestep the knob."); len(got) != 0 {
 		t.Errorf("a built-in rule uses the user's class: %v", got)
+	}
+}
+
+func TestOwnClassesMayNotIncludeEachOther(t *testing.T) {
+	if _, err := loadOwn(t, "[nouns]\ncontrol = \"@role\"\nrole = \"@control\""); err == nil || !strings.Contains(err.Error(), "include each other") {
+		t.Error(err)
 	}
 }
 

@@ -104,8 +104,8 @@ func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []at
 	var buffer [tests * 32]uint64
 	passed := append(row(buffer[:0]), g.always...)
 	var shapes english.Shape
-	for read := s; read != nil; read = read.Question() {
-		for i := range read.Tokens {
+	for _, read := range [...]*english.Sentence{s, s.Question()} {
+		for i := 0; read != nil && i < len(read.Tokens); i++ {
 			shapes |= read.Tokens[i].Shape
 			passed.include(g.of(read.Tokens[i].Word))
 		}

@@ -66,15 +66,28 @@ type finds struct {
 	passage *passage.Passage
 	matches []Match
 	first   int
+	// incomplete lists the wordings whose parts after && the sentence lacks, so that they are looked for once.
+	incomplete []*wording
 	// programs are the names that start a command.
 	programs *english.Set
 }
 
 func (f *finds) tryWording(w *wording, i int) {
 	p := f.passage
+	isFinding := func(match Match) bool { return match.Rule == w.rule.spec.ID && match.Reason == "" }
+	if slices.Contains(f.incomplete, w) || slices.ContainsFunc(f.matches[f.first:], isFinding) {
+		return
+	}
 	hit, ok := w.MatchAt(p.Sentence, i)
+	if !ok {
+		return
+	}
+	if !w.HoldsAround(p.Sentence) {
+		f.incomplete = append(f.incomplete, w)
+		return
+	}
 	covers := func(other *pattern.Pattern) bool { return other.Covers(p.Sentence, hit.Anchor) }
-	if !ok || !f.comesAfter(w.after, hit.Start) || slices.ContainsFunc(w.except, covers) {
+	if !f.comesAfter(w.after, hit.Start) || slices.ContainsFunc(w.except, covers) {
 		return
 	}
 	if p.Notice(); !w.inCode && f.inCommand(hit.Anchor) {
@@ -102,7 +115,7 @@ func (f *finds) comesAfter(patterns []*pattern.Pattern, i int) bool {
 func (f *finds) inCommand(i int) bool {
 	p := f.passage
 	if p.IsCode() {
-		return len(p.Tokens) == 1 || p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
+		return len(p.Tokens) == 1 && p.Tokens[0].Word.Text == "wait" || p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
 			p.Tokens[0].Word.Text == "echo" || p.Tokens[0].Word.Text == "cat" || f.inComment(p.Tokens[i].Start) && p.Judge(english.Order, false) == ""
 	}
 	code := p.Tokens[i].Code

@@ -103,9 +103,14 @@ func (p *Splitter) readChunk() (ends bool) {
 	return p.readMixed(start, end)
 }
 
-// separatesThousands reports whether byte i of text is the comma of "10,000".
+// separatesThousands reports whether byte i of text is the comma of "$1,250" or "10,000", and not that of "22,443".
 func separatesThousands(text string, i int) bool {
-	return text[i] == ',' && i > 0 && i+3 < len(text) && strings.Trim(text[i-1:i], digits) == "" && strings.Trim(text[i+1:i+4], digits) == ""
+	if text[i] != ',' || i == 0 || byteKinds[text[i-1]] != digit {
+		return false
+	}
+	after := text[i+1 : min(i+5, len(text))]
+	group := after[:len(after)-len(strings.TrimLeft(after, digits))]
+	return len(group) == 3 && (text[0] == '$' || strings.HasSuffix(group, "00"))
 }
 
 const digits = "0123456789"

@@ -9,7 +9,7 @@ type grammar struct {
 	reporting, spotting, refusing, neglecting, causing, helping, insisting, running *Set
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
 	forbiddingLabel, badLabel, labelNoun, describingLabel, exampleWord, emphatic    *Set
-	remedy, ours, anyOf, stative, addressing, staying, inspecting, harmless         *Set
+	remedy, ours, anyOf, stative, addressing, staying, inspecting, sought, harmless *Set
 }
 
 func newGrammar(l *Lexicon) grammar {
@@ -38,6 +38,6 @@ func newGrammar(l *Lexicon) grammar {
 		forbiddingLabel: class("forbidding_label"), badLabel: class("bad_label"), labelNoun: class("label_noun"),
 		describingLabel: class("describing_label"), exampleWord: class("example_word"), emphatic: class("emphatic"), remedy: class("remedy"),
 		ours: class("ours"), anyOf: class("any_of"), stative: class("stative"), addressing: class("addressing"), staying: class("staying"),
-		inspecting: class("inspecting"), harmless: class("harmless"),
+		inspecting: class("inspecting"), sought: class("sought"), harmless: class("harmless"),
 	}
 }

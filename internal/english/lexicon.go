@@ -160,6 +160,7 @@ func (l *Lexicon) Define(classes Classes) error {
 			pending[name] = member{list, Inflection(inflection)}
 		}
 	}
+	open := map[string]bool{}
 	var define func(name string) error
 	define = func(name string) (err error) {
 		class, ok := pending[name]
@@ -167,10 +168,15 @@ func (l *Lexicon) Define(classes Classes) error {
 			return nil
 		}
 		delete(pending, name)
+		open[name] = true
+		defer delete(open, name)
 		entries := strings.Split(class.text, ",")
 		for i := range entries {
 			entries[i] = strings.TrimSpace(entries[i])
 			if included, ok := strings.CutPrefix(entries[i], "@"); ok {
+				if open[included] && included != name {
+					return fmt.Errorf("the classes %q and %q include each other", name, included)
+				}
 				if err := define(included); err != nil {
 					return err
 				}

@@ -114,7 +114,7 @@ func (s *Sentence) bareMood(c *clause, last int) Mood {
 
 // listsMentions tells "Flag these:", which names commands, from "Check the port:", which gives the means.
 func (s *Sentence) listsMentions(c *clause) bool {
-	isMeans := s.Is(c.head, s.g.inspecting) && !s.Is(c.head, s.g.spotting) && s.find(s.g.pointer, c.head, c.end) < 0
+	isMeans := s.Is(c.head, s.g.inspecting) && s.find(s.g.pointer, c.head, c.end) < 0 && s.find(s.g.sought, c.head, c.end) < 0
 	return c.kind == imperative && s.Is(c.head, s.g.reporting) && !isMeans
 }
 

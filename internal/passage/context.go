@@ -85,7 +85,7 @@ func (p *Passage) cellGivesOrders(bare bool) bool {
 	case bare:
 		return !p.isRowAboutCommand()
 	}
-	return len(p.Tokens) > 1 && p.cell != p.rowLabel
+	return len(p.Tokens) > 1
 }
 
 // isRowAboutCommand reports whether the passage labels its row, or a command does.

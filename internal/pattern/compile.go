@@ -58,8 +58,8 @@ var accepting, returning = &node{op: opAccept}, &node{op: opReturn}
 type Pattern struct {
 	text  string
 	start *node
-	// also is what stands after &&, or nil.
-	also *Pattern
+	// also holds the parts after each &&.
+	also []*Pattern
 	// needs lists groups of sets; a sentence can match only if it holds one of each group.
 	needs [][]*english.Set
 }
@@ -111,31 +111,36 @@ func (c *Compiler) DefinePhrase(name string, patterns []string) error {
 
 // Compile reads a pattern. With opensWithVerb, its first term is taken as a verb even if no class lists it.
 func (c *Compiler) Compile(text string, opensWithVerb bool) (*Pattern, error) {
-	first, rest, hasMore := strings.Cut(text, " && ")
-	terms := strings.Fields(spaceBraces.Replace(first))
-	if opensWithVerb && len(terms) > 0 && !strings.Contains(first, " +") && !strings.ContainsAny(terms[0][:1], "&~.{!<+^$") {
-		set, err := c.set(strings.TrimSuffix(terms[0], "?"), english.Verb)
-		if err != nil {
+	var whole *Pattern
+	for i, partText := range strings.Split(text, "&&") {
+		part, err := c.compilePart(partText, opensWithVerb && i == 0)
+		switch {
+		case err != nil:
 			return nil, fmt.Errorf("pattern %q: %w", text, err)
+		case i == 0:
+			whole, part.text = part, text
+		default:
+			whole.also, whole.needs = append(whole.also, part), append(whole.needs, part.needs...)
 		}
-		key := setKey{strings.TrimSuffix(terms[0], "?"), english.Guess}
-		c.sets[key] = set
+	}
+	return whole, nil
+}
+
+func (c *Compiler) compilePart(text string, opensWithVerb bool) (*Pattern, error) {
+	terms := strings.Fields(spaceBraces.Replace(text))
+	if opensWithVerb && len(terms) > 0 && !strings.Contains(text, " +") && !strings.ContainsAny(terms[0][:1], "&~.{!<+^$") {
+		verbs := strings.TrimSuffix(terms[0], "?")
+		set, err := c.set(verbs, english.Verb)
+		if err != nil {
+			return nil, err
+		}
+		c.sets[setKey{verbs, english.Guess}] = set
 	}
 	start, needs, err := c.sequence(terms, accepting)
 	if err == nil && len(needs) == 0 {
 		err = errors.New("it has no word that must be there")
 	}
-	if err != nil {
-		return nil, fmt.Errorf("pattern %q: %w", text, err)
-	}
-	p := &Pattern{text: text, start: start, needs: needs}
-	if hasMore {
-		if p.also, err = c.Compile(rest, false); err != nil {
-			return nil, err
-		}
-		p.needs = append(p.needs, p.also.needs...)
-	}
-	return p, nil
+	return &Pattern{start: start, needs: needs}, err
 }
 
 var spaceBraces = strings.NewReplacer("{", " { ", "}", " } ")

@@ -9,30 +9,21 @@ import (
 // Hit is a match: the tokens from Start up to End, and the one whose mood counts.
 type Hit struct{ Start, End, Anchor int }
 
-// MatchAt tries the pattern at token i.
+// MatchAt tries the pattern, up to its first &&, at token i. HoldsAround tries the rest.
 func (p *Pattern) MatchAt(s *english.Sentence, i int) (Hit, bool) {
 	m := matching{s: s, hit: Hit{Start: i, Anchor: i}}
-	ok := m.from(p.start, i) && p.also.holdsAround(s)
+	ok := m.from(p.start, i)
 	return m.hit, ok
 }
 
-// holdsAround reports whether each part of the pattern is in the sentence or in the question that it answers.
-func (p *Pattern) holdsAround(s *english.Sentence) bool {
-	for ; p != nil; p = p.also {
-		if question := s.Question(); !p.partIn(s) && (question == nil || !p.partIn(question)) {
+// HoldsAround reports whether each part after && is in the sentence, or in the question that it answers.
+func (p *Pattern) HoldsAround(s *english.Sentence) bool {
+	for _, part := range p.also {
+		if question := s.Question(); !part.FoundIn(s, 0, len(s.Tokens)) && (question == nil || !part.FoundIn(question, 0, len(question.Tokens))) {
 			return false
 		}
 	}
 	return true
-}
-
-func (p *Pattern) partIn(s *english.Sentence) bool {
-	for i := range s.Tokens {
-		if m := (matching{s: s, hit: Hit{Start: i, Anchor: i}}); m.from(p.start, i) {
-			return true
-		}
-	}
-	return false
 }
 
 // FoundIn reports whether the pattern matches anywhere from token start up to end.
@@ -44,7 +35,7 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 	}
 	for i := start; i < end; i++ {
 		if _, ok := p.MatchAt(s, i); ok {
-			return true
+			return p.HoldsAround(s)
 		}
 	}
 	return false
@@ -54,7 +45,7 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 func (p *Pattern) Covers(s *english.Sentence, i int) bool {
 	for start := i; start >= 0; start-- {
 		if hit, ok := p.MatchAt(s, start); ok && hit.End > i {
-			return true
+			return p.HoldsAround(s)
 		}
 	}
 	return false
@@ -196,30 +187,33 @@ func (m *matching) object(n *node, i int) bool {
 	switch {
 	case s.IsPassive(verb):
 		start, _ := s.ClauseAt(verb)
-		if at := earlier(s, n.branches, max(start-reach, 0), verb); at >= 0 && m.from(n.next, i) {
-			m.hit.Start = min(m.hit.Start, at)
+		if subject, ok := earlier(s, n.branches, max(start-reach, 0), verb); ok && m.from(n.next, i) {
+			m.hit.Start = min(m.hit.Start, subject.Start)
 			return true
 		}
 	case s.RefersBack(i):
-		found := earlier(s, n.branches, 0, verb) >= 0 || s.Previous != nil && verb <= 2 && isTopic(s.Previous, n.branches)
-		return found && m.from(n.next, i+1)
+		_, found := earlier(s, n.branches, 0, verb)
+		return (found || verb <= 2 && refersToPrevious(s, i, n.branches)) && m.from(n.next, i+1)
 	}
 	return false
 }
 
-// isTopic reports whether the object is what a sentence is about, and not a thing that it mentions late and in passing.
-func isTopic(s *english.Sentence, object []*node) bool {
-	const opening = 7
-	at := earlier(s, object, 0, len(s.Tokens))
-	return at >= 0 && at <= opening
+// refersToPrevious reports whether the pronoun at token i can stand for the object in the sentence before.
+func refersToPrevious(s *english.Sentence, i int, object []*node) bool {
+	if s.Previous == nil {
+		return false
+	}
+	hit, ok := earlier(s.Previous, object, 0, len(s.Previous.Tokens))
+	return ok && (s.Tokens[i].Word.Text != "it" || !s.Previous.Has(hit.End-1, english.EndsInS))
 }
 
-// earlier returns the first token from start up to end at which the object matches, or -1.
-func earlier(s *english.Sentence, object []*node, start, end int) int {
+// earlier returns the first match of the object from token start up to end.
+func earlier(s *english.Sentence, object []*node, start, end int) (Hit, bool) {
 	for i := start; i < end; i++ {
-		if m := (matching{s: s, inSubject: true}); !s.Has(i, english.Quoted) && m.call(object, accepting, i) && m.hit.End <= end {
-			return i
+		deepInQuote := s.Has(i, english.Quoted) && s.Has(i-1, english.Quoted) && s.Has(i-2, english.Quoted)
+		if m := (matching{s: s, hit: Hit{Start: i}, inSubject: true}); !deepInQuote && m.call(object, accepting, i) && m.hit.End <= end {
+			return m.hit, true
 		}
 	}
-	return -1
+	return Hit{}, false
 }
