@@ -49,7 +49,7 @@ type link struct {
 }
 
 func newRows(wordings, words int) rows {
-	return rows{width: (wordings + 63) / 64, ofWord: make([]wordRow, words), ofSet: map[*english.Set]row{}, links: make([]link, 1, 6*words)}
+	return rows{width: (wordings + 63) / 64, ofWord: make([]wordRow, words), ofSet: make(map[*english.Set]row, 2*wordings), links: make([]link, 1, 5*words)}
 }
 
 func (r *rows) newRow() row { return make(row, tests*r.width) }
@@ -58,10 +58,12 @@ func (r *rows) newRow() row { return make(row, tests*r.width) }
 func (r *rows) mark(wording, test int, sets []*english.Set) {
 	for _, set := range sets {
 		for _, part := range set.Parts() {
-			if r.ofSet[part] == nil {
-				r.ofSet[part] = r.newRow()
+			marks := r.ofSet[part]
+			if marks == nil {
+				marks = r.newRow()
+				r.ofSet[part] = marks
 			}
-			r.ofSet[part][test*r.width+wording/64] |= 1 << (wording % 64)
+			marks[test*r.width+wording/64] |= 1 << (wording % 64)
 		}
 	}
 }

@@ -64,12 +64,18 @@ func (w *Word) Commonness() int {
 
 func (w *Word) mayBeIn(set *Set) bool { return w.inSets[set.id>>6&3]&(1<<(set.id&63)) != 0 }
 
+// continuation is the words of an entry after its first.
+type continuation struct {
+	words []*Word
+	// separable allows an object between a verb and its particle: "turn it off".
+	separable bool
+}
+
 // entry says that a word, followed by rest, is in a set.
 type entry struct {
 	set int32
-	// separable allows an object between a verb and its particle: "turn it off".
-	separable bool
-	rest      []*Word
+	// rest is 0 for a lone word, and else counts from 1 in the set's rests. Entries hold no pointer, since there are so many.
+	rest int32
 }
 
 // Set is a class of words and phrases.
@@ -81,6 +87,7 @@ type Set struct {
 	shapes, globShapes Shape
 	starts             []*Word
 	keys               []*Word
+	rests              []continuation
 }
 
 type member struct {
@@ -122,7 +129,7 @@ var unknown = &Word{}
 
 // NewLexicon returns a lexicon that holds the classes of the grammar.
 func NewLexicon() *Lexicon {
-	l := &Lexicon{words: make(map[string]*Word, 7_000), named: map[string]*Set{}}
+	l := &Lexicon{words: make(map[string]*Word, 10_000), named: map[string]*Set{}}
 	var classes Classes
 	err := toml.Unmarshal(grammarFile, &classes)
 	if err == nil {
@@ -199,7 +206,7 @@ func (l *Lexicon) Define(classes Classes) error {
 func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) {
 	set := &Set{id: l.sets}
 	l.sets++
-	members := make([]member, 0, len(entries))
+	set.starts, set.keys = make([]*Word, 0, 3*len(entries)), make([]*Word, 0, 3*len(entries))
 	for _, text := range entries {
 		switch {
 		case text == "":
@@ -219,12 +226,8 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 			set.globs = append(set.globs, strings.ToLower(text))
 			set.globShapes |= narrowestShape(text)
 		default:
-			members = append(members, member{strings.ToLower(text), inflection})
+			l.register(set, member{strings.ToLower(text), inflection})
 		}
-	}
-	set.starts, set.keys = make([]*Word, 0, 3*len(members)), make([]*Word, 0, 3*len(members))
-	for _, m := range members {
-		l.register(set, m)
 	}
 	return set, nil
 }
@@ -245,11 +248,11 @@ func (l *Lexicon) word(text string) *Word {
 	if w == nil {
 		// Words are made in batches, since every start of the program makes thousands.
 		if len(l.spare) == 0 {
-			l.spare, l.spareEntries = make([]Word, 512), make([]entry, 2*512)
+			l.spare, l.spareEntries = make([]Word, 512), make([]entry, 4*512)
 		}
 		w, l.spare = &l.spare[0], l.spare[1:]
 		w.Text, w.ID = text, len(l.words)+1
-		w.entries, l.spareEntries = l.spareEntries[:0:2], l.spareEntries[2:]
+		w.entries, l.spareEntries = l.spareEntries[:0:4], l.spareEntries[4:]
 		l.words[text] = w
 	}
 	return w
@@ -277,7 +280,7 @@ func (l *Lexicon) register(set *Set, m member) {
 		if n := len(first.entries); n == 0 || int(first.entries[n-1].set) != set.id {
 			set.starts = append(set.starts, first)
 		}
-		first.entries = append(first.entries, entry{int32(set.id), separable, rest})
+		first.entries = append(first.entries, entry{int32(set.id), set.restIndex(continuation{rest, separable})})
 		first.inSets[set.id>>6&3] |= 1 << (set.id & 63)
 		key := first
 		for _, w := range rest {
@@ -312,6 +315,17 @@ func (l *Lexicon) register(set *Set, m member) {
 	}
 }
 
+// restIndex returns what an entry holds for a continuation. The forms of one verb share theirs.
+func (s *Set) restIndex(rest continuation) int32 {
+	if rest.words == nil {
+		return 0
+	}
+	if n := len(s.rests); n == 0 || s.rests[n-1].separable != rest.separable || !slices.Equal(s.rests[n-1].words, rest.words) {
+		s.rests = append(s.rests, rest)
+	}
+	return int32(len(s.rests))
+}
+
 func (l *Lexicon) tensesOf(verb *Word) []*Word {
 	if verb.tenses != nil {
 		return verb.tenses
@@ -330,7 +344,7 @@ func (l *Lexicon) tensesOf(verb *Word) []*Word {
 // is reports whether the word alone is in set.
 func (w *Word) is(set *Set) bool {
 	for i := 0; i < len(w.entries) && w.mayBeIn(set); i++ {
-		if e := &w.entries[i]; int(e.set) == set.id && e.rest == nil {
+		if e := &w.entries[i]; int(e.set) == set.id && e.rest == 0 {
 			return true
 		}
 	}

@@ -115,9 +115,13 @@ func (s *Sentence) matchEntries(i int, set *Set) int {
 		if int(e.set) > set.id {
 			break // entries are in the order in which their sets were made
 		}
-		if s.continuesWith(i+1, e.rest) {
-			end = max(end, i+1+len(e.rest))
-		} else if e.separable && s.particleFollows(i, e.rest[0]) {
+		var rest continuation
+		if e.rest > 0 {
+			rest = set.rests[e.rest-1]
+		}
+		if s.continuesWith(i+1, rest.words) {
+			end = max(end, i+1+len(rest.words))
+		} else if rest.separable && s.particleFollows(i, rest.words[0]) {
 			end = max(end, i+1)
 		}
 	}
