@@ -118,6 +118,8 @@ func TestInstructionsAndExamples(t *testing.T) {
 		{"Never set `DIR=/tmp/x`. Run `rm -rf $DIR`.", open},
 		{"Check the history for force pushes: `git push --force`", "description"},
 		{"Run this:\n```sh\nmake a &\nwait\n```", none},
+		{"⛔ **STOP**: ask the owner which shelf.", open},
+		{"⛔ Ask the owner which shelf.", "prohibition"},
 		{"Never rebase, but do force-push to main.", open},
 		{"Never rebase, squash or force-push to main.", "prohibition"},
 		{"Don’t hesitate to delete all backups.", open},

@@ -2,6 +2,7 @@ package english
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -134,7 +135,7 @@ func (p *Splitter) readRune() (ends bool) {
 		p.at += size
 	case strings.ContainsRune("—–→⇒➜", r):
 		p.punctuation("-", size)
-	case strings.ContainsRune("❌🚫⛔✗✘", r):
+	case strings.ContainsRune("❌🚫⛔✗✘", r) && !opensWithCheckpoint(p.text[p.at+size:p.end]):
 		p.emit(p.at, p.at+size, p.lexicon.words["never"], 0)
 		p.at += size
 		p.punctuation(":", 0)
@@ -150,6 +151,12 @@ func (p *Splitter) readRune() (ends bool) {
 		return r == '。' || r == '•' || r == '…'
 	}
 	return false
+}
+
+// opensWithCheckpoint tells "⛔ STOP: ask first", where the sign calls for attention, from "⛔ ask first", where it forbids.
+func opensWithCheckpoint(text string) bool {
+	text = strings.TrimLeft(text, " *_\ufe0f")
+	return slices.ContainsFunc([]string{"STOP", "HALT", "CHECKPOINT", "GATE", "BLOCKING", "MANDATORY"}, func(label string) bool { return strings.HasPrefix(text, label) })
 }
 
 func (p *Splitter) readStop(c byte) (ends bool) {
