@@ -178,8 +178,9 @@ func (m *matching) within(next *node, first, last int) bool {
 func (m *matching) object(n *node, i int) bool {
 	const reach = 7
 	s := m.s
+	objectIsQuoted := s.Has(i, english.Quoted) || s.Has(i+1, english.Quoted)
 	for k, last := i, min(i+reach, m.clauseEnd(i)-1); k <= last && !s.EndsObject(i, k); k++ {
-		if m.call(n.branches, n.next, k) {
+		if (objectIsQuoted || !isDeepInQuote(s, k)) && m.call(n.branches, n.next, k) {
 			return true
 		}
 	}
@@ -207,11 +208,15 @@ func refersToPrevious(s *english.Sentence, i int, object []*node) bool {
 	return ok && (s.Tokens[i].Word.Text != "it" || !s.Previous.Has(hit.End-1, english.EndsInS))
 }
 
+// isDeepInQuote tells a word of a quoted sentence from a quoted name.
+func isDeepInQuote(s *english.Sentence, i int) bool {
+	return s.Has(i, english.Quoted) && s.Has(i-1, english.Quoted) && s.Has(i-2, english.Quoted)
+}
+
 // earlier returns the first match of the object from token start up to end.
 func earlier(s *english.Sentence, object []*node, start, end int) (Hit, bool) {
 	for i := start; i < end; i++ {
-		deepInQuote := s.Has(i, english.Quoted) && s.Has(i-1, english.Quoted) && s.Has(i-2, english.Quoted)
-		if m := (matching{s: s, hit: Hit{Start: i}, inSubject: true}); !deepInQuote && m.call(object, accepting, i) && m.hit.End <= end {
+		if m := (matching{s: s, hit: Hit{Start: i}, inSubject: true}); !isDeepInQuote(s, i) && m.call(object, accepting, i) && m.hit.End <= end {
 			return m.hit, true
 		}
 	}
