@@ -13,17 +13,20 @@ import (
 )
 
 type rule struct {
-	spec                             *ruleSpec
-	unless, unlessAfter, unlessUnder []*pattern.Pattern
+	spec *ruleSpec
+	excuses
 }
+
+type excuses struct{ unless, unlessAfter, unlessUnder []*pattern.Pattern }
 
 type ruleCase struct {
 	rule    *rule
 	message string
 	mood    func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
-	inCode                             bool
-	unless, unlessUnder, except, after []*pattern.Pattern
+	inCode        bool
+	except, after []*pattern.Pattern
+	excuses
 }
 
 type wording struct {
@@ -126,12 +129,9 @@ func (c compiler) addRules(file *ruleFile) error {
 
 func (c compiler) addRule(spec *ruleSpec) error {
 	r := &rule{spec: spec}
-	var errs [4]error
-	errs[0] = spec.validate()
-	r.unless, errs[1] = c.compileAll(spec.Unless, false)
-	r.unlessAfter, errs[2] = c.compileAll(spec.UnlessAfter, false)
-	r.unlessUnder, errs[3] = c.compileAll(spec.UnlessUnder, false)
-	if err := cmp.Or(errs[:]...); err != nil {
+	var err error
+	r.excuses, err = c.compileExcuses(spec.excuseSpec)
+	if err := cmp.Or(spec.validate(), err); err != nil {
 		return err
 	}
 	for _, way := range append([]caseSpec{{Patterns: spec.Patterns, Commands: spec.Commands}}, spec.Cases...) {
@@ -162,12 +162,18 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 		}
 		c.commands = append(c.commands, command{way, p})
 	}
-	var errs [4]error
-	way.unless, errs[0] = c.compileAll(spec.Unless, false)
-	way.unlessUnder, errs[1] = c.compileAll(spec.UnlessUnder, false)
-	way.except, errs[2] = c.compileAll(spec.Except, false)
-	way.after, errs[3] = c.compileAll(spec.After, false)
+	var errs [3]error
+	way.excuses, errs[0] = c.compileExcuses(spec.excuseSpec)
+	way.except, errs[1] = c.compileAll(spec.Except, false)
+	way.after, errs[2] = c.compileAll(spec.After, false)
 	return cmp.Or(errs[:]...)
+}
+
+func (c compiler) compileExcuses(spec excuseSpec) (excuses, error) {
+	unless, err := c.compileAll(spec.Unless, false)
+	after, errAfter := c.compileAll(spec.UnlessAfter, false)
+	under, errUnder := c.compileAll(spec.UnlessUnder, false)
+	return excuses{unless, after, under}, cmp.Or(err, errAfter, errUnder)
 }
 
 func (c compiler) compileAll(texts []string, openWithVerb bool) (patterns []*pattern.Pattern, err error) {

@@ -43,13 +43,18 @@ type ruleSpec struct {
 	Matches []string `toml:"matches"`
 	Ignores []string `toml:"ignores"`
 	// The rule's own patterns and commands are its first case.
-	Patterns []string `toml:"patterns"`
-	Commands []string `toml:"commands"`
-	// Unless voids a match in the same sentence; UnlessAfter and UnlessUnder look at what follows and what leads in.
-	Unless      []string   `toml:"unless"`
-	UnlessAfter []string   `toml:"unless_after"`
-	UnlessUnder []string   `toml:"unless_under"`
-	Cases       []caseSpec `toml:"case"`
+	Patterns []string   `toml:"patterns"`
+	Commands []string   `toml:"commands"`
+	Cases    []caseSpec `toml:"case"`
+	excuseSpec
+}
+
+// excuseSpec voids the matches of a rule or of one case: Unless from the same
+// sentence, UnlessAfter from what follows and UnlessUnder from what leads in.
+type excuseSpec struct {
+	Unless      []string `toml:"unless"`
+	UnlessAfter []string `toml:"unless_after"`
+	UnlessUnder []string `toml:"unless_under"`
 }
 
 // caseSpec is one way of breaking a rule.
@@ -58,9 +63,7 @@ type caseSpec struct {
 	Mood     string   `toml:"mood"`
 	Patterns []string `toml:"patterns"`
 	Commands []string `toml:"commands"`
-	Unless   []string `toml:"unless"`
-	// UnlessUnder voids a match of this case alone, by what leads in.
-	UnlessUnder []string `toml:"unless_under"`
+	excuseSpec
 	// Except voids a match only where it covers the word that is judged: another sense of that word.
 	Except []string `toml:"except"`
 	// After, if set, demands one of these earlier in the sentence, or in the sentence before.

@@ -12,6 +12,7 @@ import (
 type row []uint64
 
 func (r row) include(other row) {
+	r = r[:len(other)]
 	for i, set := range other {
 		r[i] |= set
 	}

@@ -144,7 +144,7 @@ func (f *finds) add(way *ruleCase, start, end int, mood english.Mood, bare bool)
 	p := f.passage
 	id := way.rule.spec.ID
 	i := slices.IndexFunc(f.matches[f.first:], func(match Match) bool { return match.Rule == id })
-	if i >= 0 && (f.matches[f.first+i].Reason == "" || mood != english.Order) || f.isExcused(way) {
+	if i >= 0 && (f.matches[f.first+i].Reason == "" || mood != english.Order) || way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
 		return
 	}
 	sentence := p.Range()
@@ -173,16 +173,9 @@ func (f *finds) repeats(match Match) bool {
 	return false
 }
 
-func (f *finds) isExcused(way *ruleCase) bool {
-	p, r := f.passage, way.rule
-	if anyFound(way.unless, p.Sentence) || anyFound(r.unless, p.Sentence) {
-		return true
-	}
-	return len(r.unlessAfter)+len(r.unlessUnder)+len(way.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
-		if follows {
-			return anyFound(r.unlessAfter, s)
-		}
-		return anyFound(r.unlessUnder, s) || anyFound(way.unlessUnder, s)
+func (e *excuses) isExcusedIn(p *passage.Passage) bool {
+	return anyFound(e.unless, p.Sentence) || len(e.unlessAfter)+len(e.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
+		return follows && anyFound(e.unlessAfter, s) || !follows && anyFound(e.unlessUnder, s)
 	})
 }
 
