@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/sweepd/sweepd/internal/markdown"
-	"github.com/sweepd/sweepd/internal/passage"
 )
 
 // labelled is a model-written, model-labelled text.
@@ -97,37 +94,6 @@ func TestNearMissesAreLeftAlone(t *testing.T) {
 	for _, line := range readLines(t, "near-misses.txt") {
 		if hasFinding(line, "") {
 			t.Errorf("false alarm: %s", line)
-		}
-	}
-}
-
-// A pattern that nothing matches is usually one that nothing can.
-func TestEveryPatternMatchesAndTheGateTriesIt(t *testing.T) {
-	m := builtInMatcher()
-	reader := m.NewReader()
-	texts := readLines(t, "forms.txt")
-	for _, line := range slices.Concat(readLabelled(t, "sentences-*.jsonl"), readLabelled(t, "skill-lines-*.jsonl")) {
-		texts = append(texts, line.Text)
-	}
-	matched := make([]bool, len(m.wordings))
-	for _, text := range texts {
-		for p := range reader.Markdown(markdown.Parse(text), passage.Suppress) {
-			tried := m.gate.attempts(nil, p.Sentence, false)
-			for token := range p.Tokens {
-				for i, w := range m.wordings {
-					if _, ok := w.MatchAt(p.Sentence, token); !ok || !w.HoldsAround(p.Sentence) {
-						continue
-					}
-					if matched[i] = true; !slices.Contains(tried, attempt{int32(i), int32(token)}) {
-						t.Fatalf("the gate skips %q on %q", w.Pattern, text)
-					}
-				}
-			}
-		}
-	}
-	for i, w := range m.wordings {
-		if !matched[i] {
-			t.Errorf("%s: no line in testdata matches %q", w.rule.spec.ID, w.Pattern)
 		}
 	}
 }

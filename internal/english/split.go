@@ -135,7 +135,7 @@ func (p *Splitter) readRune() (ends bool) {
 		p.at += size
 	case strings.ContainsRune("—–→⇒➜", r):
 		p.punctuation("-", size)
-	case strings.ContainsRune("❌🚫⛔✗✘", r) && !opensWithCheckpoint(p.text[p.at+size:p.end]):
+	case strings.ContainsRune("❌🚫✗✘", r), r == '⛔' && !opensWithCheckpoint(p.text[p.at+size:p.end]):
 		p.emit(p.at, p.at+size, p.lexicon.words["never"], 0)
 		p.at += size
 		p.punctuation(":", 0)
