@@ -128,12 +128,14 @@ func (c compiler) addRules(file *ruleFile) error {
 }
 
 func (c compiler) addRule(spec *ruleSpec) error {
-	r := &rule{spec: spec}
-	var err error
-	r.excuses, err = c.compileExcuses(spec.excuseSpec)
-	if err := cmp.Or(spec.validate(), err); err != nil {
+	if err := spec.validate(); err != nil {
 		return err
 	}
+	excuses, err := c.compileExcuses(spec.excuseSpec)
+	if err != nil {
+		return err
+	}
+	r := &rule{spec, excuses}
 	for _, way := range append([]caseSpec{{Patterns: spec.Patterns, Commands: spec.Commands}}, spec.Cases...) {
 		if err := c.addCase(r, way); err != nil {
 			return err

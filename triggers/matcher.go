@@ -115,8 +115,7 @@ func (f *finds) comesAfter(patterns []*pattern.Pattern, i int) bool {
 func (f *finds) inCommand(i int) bool {
 	p := f.passage
 	if p.IsCode() {
-		return len(p.Tokens) == 1 && p.Tokens[0].Word.Text == "wait" || p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number) ||
-			p.Tokens[0].Word.Text == "echo" || p.Tokens[0].Word.Text == "cat" || f.inComment(p.Tokens[i].Start) && p.Judge(english.Order, false) == ""
+		return f.opensWithProgram() || f.inComment(p.Tokens[i].Start) && p.Judge(english.Order, false) == ""
 	}
 	code := p.Tokens[i].Code
 	if !p.Has(i, english.InCode) {
@@ -124,6 +123,20 @@ func (f *finds) inCommand(i int) bool {
 	}
 	// Words in code are an order only if the sentence is little else.
 	return !strings.Contains(p.Text[code.Start:code.End], " ") || strings.ContainsAny(p.Text[code.Start:code.End], `-/.=$"[(_|`) || code.Start > p.Tokens[0].Start && p.Has(i, english.InCode) && p.Tokens[max(i-1, 0)].Code != code && p.Tokens[max(i-1, 0)].Word.Text == ","
+}
+
+// opensWithProgram reports whether a line of code starts with a program or a path. A lone "wait" is the shell's.
+func (f *finds) opensWithProgram() bool {
+	p := f.passage
+	switch p.Tokens[0].Word.Text {
+	case "echo", "cat":
+		return true
+	case "wait":
+		if len(p.Tokens) == 1 {
+			return true
+		}
+	}
+	return p.Is(0, f.programs) && !p.IsVerb(0) || p.Has(0, english.Symbol) && !p.Has(0, english.Number)
 }
 
 // isBare reports whether no verb of the sentence's own stands before the code at token i.

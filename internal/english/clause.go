@@ -169,10 +169,16 @@ func (s *Sentence) fillerEnd(i int) int {
 	if s.Has(i, Plain) && !s.isForm(i, base) && strings.HasSuffix(s.Spelling(i), "ly") && (!s.Has(i, Name) || s.isForm(i+1, base)) {
 		return i + 1
 	}
-	if i == 0 && s.Has(i, Symbol) && !s.Has(i, InCode) && strings.ContainsAny(s.Spelling(i), digits) && s.isForm(1, base) && s.Has(1, capital) {
+	if i == 0 && s.opensWithStepLabel() {
 		return 1
 	}
 	return -1
+}
+
+// opensWithStepLabel reports whether the sentence starts like "3.2 Run" or "U.3 Run".
+func (s *Sentence) opensWithStepLabel() bool {
+	isLabel := s.Has(0, Symbol) && !s.Has(0, InCode) && strings.ContainsAny(s.Spelling(0), digits)
+	return isLabel && s.isForm(1, base) && s.Has(1, capital)
 }
 
 func (s *Sentence) isImperative(i int) bool {

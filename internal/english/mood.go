@@ -159,7 +159,7 @@ func (s *Sentence) infinitiveMood(c *clause, j int, negated bool) Mood {
 		return Prohibition
 	case s.find(s.g.permitting, c.start, j) >= 0:
 		return Order.negatedIf(denied)
-	case s.EndsAt(g, s.g.obliging), s.Is(g, s.g.be) && (s.EndsAt(g-1, s.g.doer) || s.word(j+1) != "be" && s.Is(j+1, s.g.staying)):
+	case s.EndsAt(g, s.g.obliging), s.Is(g, s.g.be) && (s.EndsAt(g-1, s.g.doer) || s.Is(j+1, s.g.staying)):
 		for s.Is(g-1, s.g.auxiliary) || s.word(g-1) == "not" {
 			g--
 		}
