@@ -77,7 +77,9 @@ func (p *Splitter) readChunk() (ends bool) {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(p.text[end:limit])
-		if !unicode.IsLetter(r) && !IsInvisible(r) && r != '’' && r != '‑' {
+		// Unspaced letters end a word or a file's name, but may be a part of a path.
+		endsHere := isUnspaced(r) && !continuesPath(p.text[start:end])
+		if endsHere || !unicode.IsLetter(r) && !IsInvisible(r) && r != '’' && r != '‑' {
 			break
 		}
 		end += size
@@ -101,6 +103,12 @@ func (p *Splitter) readChunk() (ends bool) {
 	}
 	p.at = end
 	return p.readMixed(start, end)
+}
+
+// continuesPath reports whether a path has begun and has not yet come to its extension.
+func continuesPath(before string) bool {
+	slash := strings.LastIndexByte(before, '/')
+	return slash >= 0 && !strings.Contains(before[slash+1:], ".")
 }
 
 // separatesThousands reports whether byte i of text is the comma of "$1,250" or "10,000", and not that of "22,443".
@@ -199,8 +207,11 @@ func (p *Splitter) readMixed(start, end int) (ends bool) {
 	chunk := p.text[start:end]
 	if strings.ContainsFunc(chunk, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		chunk = tidyChunk.Replace(strings.Map(func(r rune) rune {
-			if IsInvisible(r) {
+			switch {
+			case IsInvisible(r):
 				return -1
+			case r >= utf8.RuneSelf && utf8.RuneLen(unicode.ToLower(r)) == utf8.RuneLen(r):
+				return unicode.ToLower(r)
 			}
 			return r
 		}, chunk))

@@ -10,6 +10,8 @@ type grammar struct {
 	permitting, forbidding, withoutIt, carriesGerund, notAnOrderTo, likeness        *Set
 	forbiddingLabel, badLabel, labelNoun, describingLabel, exampleWord, emphatic    *Set
 	remedy, ours, anyOf, stative, addressing, staying, inspecting, sought, harmless *Set
+
+	negatorAbroad, lateNegatorAbroad *Set
 }
 
 func newGrammar(l *Lexicon) grammar {
@@ -39,5 +41,6 @@ func newGrammar(l *Lexicon) grammar {
 		describingLabel: class("describing_label"), exampleWord: class("example_word"), emphatic: class("emphatic"), remedy: class("remedy"),
 		ours: class("ours"), anyOf: class("any_of"), stative: class("stative"), addressing: class("addressing"), staying: class("staying"),
 		inspecting: class("inspecting"), sought: class("sought"), harmless: class("harmless"),
+		negatorAbroad: class("negator_abroad"), lateNegatorAbroad: class("late_negator_abroad"),
 	}
 }

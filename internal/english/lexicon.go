@@ -266,7 +266,7 @@ func (l *Lexicon) register(set *Set, m member) {
 	if strings.IndexByte(text, '-') > 0 && !strings.ContainsAny(text, "./_=") {
 		text = strings.ReplaceAll(text, "-", " ")
 	}
-	firstText, restText, _ := strings.Cut(text, " ")
+	firstText, restText, _ := strings.Cut(spaceOut(text), " ")
 	first := l.word(firstText)
 	var rest []*Word
 	for part := range strings.FieldsSeq(restText) {

@@ -73,12 +73,23 @@ func (p *Splitter) step() (ends bool) {
 		p.pending |= startsLine
 	case c >= utf8.RuneSelf:
 		return p.readRune()
+	case c == '\x1b':
+		p.at += colourCodeSize(p.text[p.at:p.end])
 	case p.codeEnd > 0:
 		p.at++
 	default:
 		return p.readMark(c)
 	}
 	return false
+}
+
+// colourCodeSize is the length of the terminal escape, such as ESC[31m, that text starts with.
+func colourCodeSize(text string) int {
+	rest, ok := strings.CutPrefix(text[1:], "[")
+	if rest = strings.TrimLeft(rest, digits+";"); !ok || rest == "" {
+		return 1
+	}
+	return len(text) - len(rest) + 1
 }
 
 func (p *Splitter) readMark(c byte) (ends bool) {
@@ -129,10 +140,15 @@ func (p *Splitter) readMark(c byte) (ends bool) {
 func (p *Splitter) readRune() (ends bool) {
 	r, size := utf8.DecodeRuneInString(p.text[p.at:p.end])
 	switch {
+	case isUnspaced(r):
+		p.emit(p.at, p.at+size, p.lookUp(p.text[p.at:p.at+size]), 0)
+		p.at += size
 	case unicode.IsLetter(r):
 		return p.readChunk()
 	case p.codeEnd > 0, r == '–' && p.at > 0 && unicode.IsDigit(rune(p.text[p.at-1])): // "steps 7–8" is a range, not a break
 		p.at += size
+	case r == '，':
+		p.punctuation(",", size)
 	case strings.ContainsRune("—–→⇒➜", r):
 		p.punctuation("-", size)
 	case strings.ContainsRune("❌🚫✗✘", r), r == '⛔' && !opensWithCheckpoint(p.text[p.at+size:p.end]):

@@ -66,6 +66,7 @@ func Parse(content string) *Document {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
+	content = WithLineBreaks(content)
 	buffer.WriteString(content)
 	src := buffer.Bytes()
 	changed := normaliseLineEnds(src)
@@ -85,6 +86,16 @@ func Parse(content string) *Document {
 	}
 	slices.Sort(doc.UnclosedFences)
 	return doc
+}
+
+// WithLineBreaks restores the lines of a text that was saved as one, with a backslash and an n for each break.
+// An agent reads those as breaks. The result has the same length.
+func WithLineBreaks(text string) string {
+	isEscaped := strings.Contains(text, `\n\n`) || strings.HasPrefix(text, "#")
+	if !isEscaped || strings.ContainsAny(strings.TrimSpace(text), "\r\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, `\n`, " \n")
 }
 
 // normaliseLineEnds keeps every offset: CRLF becomes a space and LF, a bare CR becomes LF.

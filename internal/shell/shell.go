@@ -41,8 +41,11 @@ const longestLine = 64 << 10
 
 // Parse returns the commands of a line or short script, those inside wrappers
 // and substitutions included. What is not valid shell is split at blanks.
-func Parse(text string) []*Command {
-	r := reader{text: text[:min(len(text), longestLine)]}
+func Parse(text string) []*Command { return ParseAt(text, 0) }
+
+// ParseAt is Parse for a part of a larger text, which starts at offset.
+func ParseAt(text string, offset int) []*Command {
+	r := reader{text: text[:min(len(text), longestLine)], offset: offset}
 	r.parse()
 	for i, later := range r.commands {
 		for _, download := range r.commands[max(i-8, 0):i] {
@@ -104,12 +107,23 @@ func (r *reader) statement(statement *syntax.Stmt, fedBy []*Command) []*Command 
 		r.call(statement, node.Assigns, node.Args, fedBy)
 	case *syntax.DeclClause:
 		r.call(statement, node.Args, nil, fedBy)
+	case *syntax.ForClause:
+		r.loopVariable(statement, node)
+		r.nested(node, fedBy)
 	case nil:
 		r.call(statement, nil, nil, fedBy)
 	default:
 		r.nested(node, fedBy)
 	}
 	return slices.Clip(r.commands[first:])
+}
+
+// loopVariable records "for f in one-thing" as an assignment.
+func (r *reader) loopVariable(statement *syntax.Stmt, loop *syntax.ForClause) {
+	if words, ok := loop.Loop.(*syntax.WordIter); ok && len(words.Items) == 1 {
+		start, _ := r.extent(statement)
+		r.commands = append(r.commands, &Command{Start: start, End: start, Env: []string{words.Name.Value + "=" + r.word(words.Items[0]).Text}})
+	}
 }
 
 // nested reads the statements inside a compound command or a word.
@@ -226,7 +240,9 @@ func (r *reader) splitAtBlanks() {
 		case size < 0:
 			size = len(r.text) - i
 		case size == 0:
-			if c := r.text[i]; c == '|' || c == ';' || c == '&' || c == '\n' {
+			c := r.text[i]
+			endsCaseLabel := c == ')' && len(words) == 1 && i < 200 && !strings.Contains(r.text[:i], "(")
+			if endsCaseLabel || c == '|' || c == ';' || c == '&' || c == '\n' {
 				finish(c == '|' && len(words) > 0 && !strings.HasPrefix(r.text[i:], "||"))
 			}
 			i++

@@ -92,3 +92,6 @@ func isAssignment(text string) bool {
 	name, _, ok := strings.Cut(text, "=")
 	return ok && name != "" && !strings.ContainsAny(name, "-/. $")
 }
+
+// Interpreters are the programs that run a file given as an argument.
+var Interpreters = slices.Concat(Shells, strings.Fields("source . python python3 node ruby perl uv bun deno tsx ts-node java"))
