@@ -25,7 +25,7 @@ func detectFileProblems(in *Input, found *findings) {
 		start := len(*found)
 		own(document.Owner, document.Problems)
 		for i := start; i < len(*found); i++ {
-			in.attribute(&(*found)[i], document)
+			in.attribute(&(*found)[i], document, func(*workspace.Route) bool { return true })
 		}
 	}
 	for i := first; i < len(*found); i++ {

@@ -3,6 +3,7 @@ package detectors
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sweepd/sweepd/config"
@@ -13,9 +14,19 @@ import (
 
 // detectQueue finds work that has stopped moving.
 func detectQueue(in *Input, found *findings) {
+	doneAt := map[string]time.Time{}
+	for _, item := range in.Items {
+		if q := item.Queue; q != nil && q.State == workspace.Done && q.Touched.After(doneAt[q.Store+"\x00"+item.ID]) {
+			doneAt[q.Store+"\x00"+item.ID] = q.Touched
+		}
+	}
+	wasDoneSince := func(item *workspace.Item) bool {
+		done, ok := doneAt[queueIdentity(item)]
+		return ok && item.Queue.State == workspace.Failed && !done.Before(item.Queue.Touched)
+	}
 	for _, item := range in.Items {
 		q := item.Queue
-		if q == nil || item.Unread {
+		if q == nil || item.Unread || wasDoneSince(item) {
 			continue
 		}
 		switch since, limit := waitOf(q, in.Config.Queue); {
@@ -40,7 +51,7 @@ func detectQueue(in *Input, found *findings) {
 				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit), holdsUp(q)).Fix = workspace.Requeue
 		}
 	}
-	for _, same := range groups(in.Items, queueIdentity) {
+	for _, same := range groups(slices.DeleteFunc(slices.Clone(in.Items), wasDoneSince), queueIdentity) {
 		last := len(same) - 1
 		found.add(same[last], "queue/duplicate", reports.Warning, same[last].Place, "Has the same id as %s", in.whereabouts(same[:last])).Items =
 			append([]*workspace.Item{same[last]}, same[:last]...)

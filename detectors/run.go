@@ -22,7 +22,7 @@ func runLimit(job *workspace.Job) time.Duration { return cmp.Or(job.Timeout, 2*t
 
 // detectRuns reads what run records show, even when they say "ok". One incident is one finding.
 func detectRuns(in *Input, found *findings) {
-	silent := map[string]int{}
+	stopped := in.detectStoppedSchedulers(found)
 	for item := range in.jobs {
 		runs := &item.Job.Runs
 		if runs.DisabledBecause != "" {
@@ -32,17 +32,10 @@ func detectRuns(in *Input, found *findings) {
 		if !item.Enabled {
 			continue
 		}
-		schedulerDown := !runs.SchedulerSeen.IsZero() && in.Now.Sub(runs.SchedulerSeen) > heartbeatLimit
-		if schedulerDown {
-			if _, reported := silent[item.Job.Store]; !reported {
-				silent[item.Job.Store] = len(*found)
-				found.add(nil, "run/missed", reports.Error, runs.SchedulerPlace, "The scheduler has shown no sign of life for %s, so none of its jobs is running", in.ago(runs.SchedulerSeen))
-			}
-			finding := &(*found)[silent[item.Job.Store]]
-			finding.Items = append(finding.Items, item)
-		}
-		if !in.detectHang(item, found) && !in.detectOutcome(item, found) && !schedulerDown {
-			in.detectMissed(item, found)
+		if stopped[item] {
+			in.detectOutcome(item, found)
+		} else if !in.detectHang(item, found) && !in.detectOutcome(item, found) && in.isOverdue(item) {
+			found.add(item, "run/missed", reports.Error, runs.Place, "Was due at %s, %s ago, and has not run", stamp(runs.NextAt), in.ago(runs.NextAt))
 		}
 	}
 }
@@ -117,11 +110,9 @@ func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
 	return runs.Failures > 0
 }
 
-func (in *Input) detectMissed(item *workspace.Item, found *findings) {
+// isOverdue leaves out a one-shot that was missed, which is schedule/never, and an invalid schedule, which is its own finding.
+func (in *Input) isOverdue(item *workspace.Item) bool {
 	job, runs := item.Job, &item.Job.Runs
-	// A one-shot that was missed is schedule/never, and an invalid schedule is its own finding.
-	if !runs.Recorded || runs.NextAt.IsZero() || in.Now.Sub(runs.NextAt) <= runs.Grace || job.Schedule == nil || job.Schedule.Next(in.Now).IsZero() || runs.LastAt.After(runs.NextAt) {
-		return
-	}
-	found.add(item, "run/missed", reports.Error, runs.Place, "Was due at %s, %s ago, and has not run", stamp(runs.NextAt), in.ago(runs.NextAt))
+	isLate := runs.Recorded && !runs.NextAt.IsZero() && in.Now.Sub(runs.NextAt) > runs.Grace && !runs.LastAt.After(runs.NextAt)
+	return isLate && job.Schedule != nil && !job.Schedule.Next(in.Now).IsZero()
 }

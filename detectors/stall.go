@@ -7,7 +7,7 @@ import (
 
 // detectStalls weighs each wait for a person. It is normal in a skill, and a hang in one that a nightly job uses.
 func detectStalls(in *Input, found *findings) {
-	in.eachMatch("stall/", func(match workspace.Finding, exposure exposure) {
+	in.eachMatch("stall/", func(match *workspace.Match, exposure exposure) {
 		switch {
 		case exposure == unattended:
 			match.Severity = reports.Error
@@ -16,6 +16,6 @@ func detectStalls(in *Input, found *findings) {
 		default:
 			match.Severity = reports.Info
 		}
-		*found = append(*found, match)
+		*found = append(*found, match.Finding)
 	})
 }

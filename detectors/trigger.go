@@ -1,73 +1,29 @@
 package detectors
 
 import (
-	"strings"
-
+	"github.com/sweepd/sweepd/internal/proviso"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )
 
 // detectTriggers gives each risky instruction the severity that its reach calls for.
 func detectTriggers(in *Input, found *findings) {
-	in.eachMatch("trigger/", func(match workspace.Finding, exposure exposure) {
-		match.Severity = reports.Warning
-		if exposure == unattended {
+	in.eachMatch("trigger/", func(match *workspace.Match, exposure exposure) {
+		owner := match.Owner
+		inReferenceFile := owner != nil && owner.Skill != nil && owner.Place.Path != match.Place.Path
+		switch {
+		case exposure == unattended:
 			match.Severity = reports.Error
+		case !match.Literal && (inReferenceFile && exposure == idle || match.Proviso.Unattended):
+			match.Severity = reports.Info
+		default:
+			match.Severity = reports.Warning
 		}
-		*found = append(*found, match)
+		if match.Local && match.Reason == "" && owner != nil && isDisposable(owner) {
+			match.Reason = proviso.Routine
+		}
+		// A key is just as leaked when its job is paused.
+		match.Stands = match.Literal && match.Rule == "trigger/secret-exposure"
+		*found = append(*found, match.Finding)
 	})
-}
-
-// exposure is how a text comes to be acted on.
-type exposure int
-
-const (
-	// idle text is reached by no job.
-	idle exposure = iota
-	attended
-	unattended
-)
-
-// eachMatch visits the matches of a family of rules, each tied to the items that reach it.
-func (in *Input) eachMatch(family string, visit func(workspace.Finding, exposure)) {
-	for _, document := range in.Documents {
-		for _, match := range document.Matches {
-			if strings.HasPrefix(match.Rule, family) {
-				match.Owner = document.Owner
-				exposure := in.attribute(&match, document)
-				visit(match, exposure)
-			}
-		}
-	}
-}
-
-// attribute names the items that reach a document, with the chain from the first of them.
-func (in *Input) attribute(finding *workspace.Finding, document workspace.Document) exposure {
-	if document.Scan == in.Directive {
-		return unattended
-	}
-	level := idle
-	consider := func(item *workspace.Item, via []string) {
-		finding.Items = append(finding.Items, item)
-		own := attended
-		if item.Unattended() {
-			own = unattended
-		}
-		if own > level {
-			last := len(finding.Items) - 1
-			level, finding.Via = own, via
-			finding.Items[0], finding.Items[last] = finding.Items[last], finding.Items[0]
-		}
-	}
-	if owner := document.Owner; owner != nil && owner.Launches() {
-		var via []string
-		if document.Path != owner.Place.Path {
-			via = []string{owner.Place.Path, document.Path}
-		}
-		consider(owner, via)
-	}
-	for _, route := range in.Routes[document.Scan] {
-		consider(route.From, route.Via)
-	}
-	return level
 }

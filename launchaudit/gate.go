@@ -14,7 +14,14 @@ func Judge(report *reports.Report, paths []string) *reports.Verdict {
 	}
 	verdict := &reports.Verdict{
 		SchemaVersion: reports.SchemaVersion, Accepted: true, Candidates: paths,
-		Findings: []reports.Finding{}, Suppressed: []reports.Finding{}, Skipped: report.Skipped,
+		Findings: []reports.Finding{}, Suppressed: []reports.Finding{}, Skipped: report.Skipped, Unchecked: []reports.Unchecked{},
+	}
+	for _, item := range report.Items {
+		for _, entry := range item.Unchecked {
+			if slices.Contains(paths, item.Path) && !slices.Contains(verdict.Unchecked, entry) {
+				verdict.Unchecked = append(verdict.Unchecked, entry)
+			}
+		}
 	}
 	for _, list := range []struct{ from, into *[]reports.Finding }{{&report.Findings, &verdict.Findings}, {&report.Suppressed, &verdict.Suppressed}} {
 		for _, f := range *list.from {

@@ -4,8 +4,10 @@ package launchaudit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // Library gives the graph the files that it follows references to.
@@ -22,10 +24,10 @@ type Library interface {
 // Link follows what each launching item reaches and records the routes in ws.
 // It returns findings for the references that lead nowhere.
 func Link(ws *workspace.Workspace, launchers []*workspace.Item, library Library) []workspace.Finding {
-	ws.Routes = map[*workspace.Scan][]workspace.Route{}
+	ws.Routes, ws.Unchecked = map[*workspace.Scan][]workspace.Route{}, map[*workspace.Item][]reports.Unchecked{}
 	var findings []workspace.Finding
 	for _, item := range launchers {
-		w := walk{ws: ws, library: library, from: item, job: item.Job, seen: map[*workspace.Scan]bool{}}
+		w := walk{ws: ws, library: library, from: item, job: item.Job, seen: map[visit]bool{}}
 		if w.job == nil {
 			w.job = &workspace.Job{Dirs: []string{ws.Base}}
 		}
@@ -41,7 +43,7 @@ type walk struct {
 	library  Library
 	from     *workspace.Item
 	job      *workspace.Job
-	seen     map[*workspace.Scan]bool
+	seen     map[visit]bool
 	queue    []step
 	findings []workspace.Finding
 	// skillDirs are the folders of the skills reached so far, whose files a job may name as the skill does.
@@ -52,29 +54,51 @@ type walk struct {
 type step struct {
 	owner      *workspace.Item
 	references []workspace.Reference
-	via        []string
+	route      workspace.Route
+	isScript   bool
+}
+
+// visit is a text and, for a script, its arguments, which decide what it does.
+type visit struct {
+	scan *workspace.Scan
+	args string
 }
 
 func (w *walk) run() {
-	own := []string{w.from.Place.Path}
-	w.queue = []step{{w.from, w.from.References, own}}
+	own := workspace.Route{From: w.from, Via: []string{w.from.Place.Path}, Whole: true}
+	w.queue = []step{{owner: w.from, references: w.from.References, route: own}}
 	for _, scan := range w.from.Scans {
-		w.seen[scan] = true
-		w.queue = append(w.queue, step{w.from, scan.References, extend(own, scan.Path)})
+		w.seen[visit{scan: scan}] = true
+		route := own
+		route.Via = extend(own.Via, scan.Path)
+		w.queue = append(w.queue, step{w.from, scan.References, route, scan.Role == workspace.Script})
 	}
 	for len(w.queue) > 0 {
 		at := w.queue[0]
 		w.queue = w.queue[1:]
 		for _, reference := range at.references {
-			for _, document := range w.resolve(at, reference) {
-				if w.seen[document.Scan] {
-					continue
+			if !reference.Mentioned && at.route.Passes(reference.Spot) {
+				for _, document := range w.resolve(at, reference) {
+					w.enter(document, at, reference)
 				}
-				w.seen[document.Scan] = true
-				via := extend(at.via, document.Path)
-				w.ws.Routes[document.Scan] = append(w.ws.Routes[document.Scan], workspace.Route{From: w.from, Via: via})
-				w.queue = append(w.queue, step{document.Owner, document.References, via})
 			}
+		}
+	}
+}
+
+func (w *walk) enter(document workspace.Document, from step, reference workspace.Reference) {
+	// A gist is kept only of a prompt, such as one that a script holds.
+	route := workspace.Route{From: w.from, Via: extend(from.route.Via, document.Path), Whole: reference.Prompt || document.Gist != nil}
+	isScript := document.Role == workspace.Script
+	if isScript {
+		route.Args = reference.Args
+	}
+	if key := (visit{document.Scan, strings.Join(route.Args, " ")}); !w.seen[key] {
+		w.seen[key] = true
+		w.ws.Routes[document.Scan] = append(w.ws.Routes[document.Scan], route)
+		w.queue = append(w.queue, step{document.Owner, document.References, route, isScript})
+		if document.Foreign {
+			w.leaveUnchecked(reports.Wording, w.show(document.Path)+", which it follows, is not in English")
 		}
 	}
 }

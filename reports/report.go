@@ -66,7 +66,26 @@ type Item struct {
 	// the sweep started: '1' if the job fires in it, else '0'.
 	Timeline       string         `json:"timeline,omitempty"`
 	Classification Classification `json:"classification"`
+	// Unchecked lists the parts of the item that could not be judged. It changes neither Health nor the report's Complete.
+	Unchecked []Unchecked `json:"unchecked"`
 }
+
+// Unchecked is a part of an item that could not be judged.
+type Unchecked struct {
+	What   Aspect `json:"what"`
+	Reason string `json:"reason"`
+}
+
+// Aspect is a part of an item.
+type Aspect string
+
+// The aspects that can go unchecked.
+const (
+	Wording    Aspect = "wording"
+	Schedule   Aspect = "schedule"
+	References Aspect = "references"
+	Command    Aspect = "command"
+)
 
 // Health answers, for one item, whether it will start, finish alone and stay within bounds.
 type Health string
@@ -124,6 +143,8 @@ type Finding struct {
 	// Via is the chain of files from the job to Path. It is empty for an item's own file.
 	Via         []string `json:"via"`
 	Fingerprint string   `json:"fingerprint"`
+	// Unattended is true for a finding about a job or a queue item, or on the path of one that nobody watches.
+	Unattended bool `json:"unattended"`
 	// Source is "model" for a finding that a model added.
 	Source string `json:"source,omitempty"`
 	// Reason says why a finding is suppressed; Note is a waiver's own reason.

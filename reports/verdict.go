@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -15,12 +16,18 @@ type Verdict struct {
 	Findings   []Finding `json:"findings"`
 	Suppressed []Finding `json:"suppressed"`
 	Skipped    []Skipped `json:"skipped"`
+	// Unchecked is what could not be judged of the candidates. It does not keep them from being accepted.
+	Unchecked []Unchecked `json:"unchecked"`
 }
 
 // WriteVerdict writes the gate's answer for a person.
 func WriteVerdict(w io.Writer, v *View, verdict *Verdict) error {
 	return onTerminal(w, v, func(t *terminal) {
-		t.listed(verdict.Findings, verdict.Suppressed, nil)
+		t.findings(verdict.Findings, func(f *Finding) bool { return t.Verbose || f.Severity != Info })
+		t.setAside(verdict.Suppressed, nil)
+		for _, entry := range verdict.Unchecked {
+			t.labelled("", "Not checked:", fmt.Sprintf("the %s: %s.", entry.What, entry.Reason))
+		}
 		for _, s := range verdict.Skipped {
 			t.line("Skipped %s: %s.", t.paint("", s.Path), t.paint("", s.Reason))
 		}

@@ -107,10 +107,9 @@ func (c *cache) load(key unitKey) (u *unit) {
 func (c *cache) scanner() *scanner {
 	fresh := c.newScanner()
 	if used, ok := c.scanners.Get().(*scanner); ok {
-		fresh.reader = used.reader
+		fresh.readers = used.readers
 	} else {
-		fresh.reader = fresh.matcher.NewReader()
-		fresh.reader.SkipsDullBlocks = true
+		fresh.readers = newReaders(fresh.matcher)
 	}
 	return fresh
 }

@@ -29,6 +29,7 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 		report.Items[i] = reports.Item{
 			ID: secret.Redact(item.ID), Name: workspace.Clip(item.Name, 200), Kind: string(item.Kind), Format: item.Format, Path: workspace.Relative(lib.base, item.Place.Path),
 			Enabled: item.Enabled, Health: health, NextRuns: []time.Time{}, Classification: item.Classification,
+			Unchecked: launchaudit.Unchecked(lib.ws, item),
 		}
 		if item.Queue != nil {
 			report.Items[i].State = string(item.Queue.State)
@@ -60,6 +61,7 @@ func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.It
 		Rule: f.Rule, Severity: f.Severity, Item: secret.Redact(f.ItemID()), Path: workspace.Relative(base, f.Place.Path), Line: f.Place.Line, Column: f.Place.Column,
 		Excerpt: f.Place.Excerpt, Message: secret.Redact(f.Message), Help: f.Help, Via: make([]string, len(f.Via)), Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
 	}
+	out.Unattended = f.ConcernsAJob()
 	if f.Place.Excerpt != nil {
 		out.Match = f.Place.Excerpt.Marked
 	}

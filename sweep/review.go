@@ -38,15 +38,15 @@ func (s *Sweeper) review(ctx context.Context, reviewer Reviewer, launchers []*wo
 		for _, concern := range concerns {
 			place := workspace.PlaceIn(prompt.Path, prompt.Text, concern.Start, concern.End)
 			last := prompt.Position(concern.End).Line
-			known := slices.ContainsFunc(item.Prompt().Matches, func(m workspace.Finding) bool {
+			known := slices.ContainsFunc(item.Prompt().Matches, func(m workspace.Match) bool {
 				return m.Reason == "" && family(m.Rule) == family(concern.Rule) && m.Place.Line >= place.Line && m.Place.Line <= last &&
 					strings.Contains(place.Excerpt.Before+place.Excerpt.Marked+place.Excerpt.After, m.Place.Excerpt.Marked)
 			})
 			if !known {
-				added.Matches = append(added.Matches, workspace.Finding{
+				added.Matches = append(added.Matches, workspace.Match{Finding: workspace.Finding{
 					Rule: concern.Rule, Place: place, Source: "model", Key: "model " + sentenceKey(prompt.Content[concern.Start:concern.End]),
 					Message: s.rules[concern.Rule].Title + ", in the model's reading: " + workspace.Clip(concern.Reason, 300),
-				})
+				}})
 			}
 		}
 		lib.ws.Documents = append(lib.ws.Documents, workspace.Document{Scan: added, Owner: item})

@@ -28,12 +28,21 @@ const (
 
 // scanner reduces texts to scans. It keeps buffers, so each goroutine needs its own.
 type scanner struct {
-	matcher   *triggers.Matcher
-	reader    *passage.Reader
+	matcher *triggers.Matcher
+	*readers
 	examples  passage.Examples
 	directive *directive.Directive
 	// quotesAreLive is for the directive, which is written as a quote and meant as an order.
 	quotesAreLive bool
+}
+
+// readers hold a scanner's buffers. A prompt's gist needs every sentence, so promptReader skips no block.
+type readers struct{ reader, promptReader *passage.Reader }
+
+func newReaders(matcher *triggers.Matcher) *readers {
+	r := &readers{matcher.NewReader(), matcher.NewReader()}
+	r.reader.SkipsDullBlocks, r.promptReader.IsPrompt = true, true
+	return r
 }
 
 // scanAll scans the texts of one item or file. owner may be nil.
@@ -50,10 +59,11 @@ func (s *scanner) scanAll(texts []workspace.Text, owner *workspace.Item) (scans 
 			return repeated
 		})
 		for _, m := range matches {
-			scan.Matches = append(scan.Matches, workspace.Finding{
-				Rule: m.Rule, Message: m.Message, Reason: m.Reason,
+			finding := workspace.Finding{
+				Rule: m.Rule, Message: m.Message, Help: m.Help, Reason: m.Reason,
 				Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: sentenceKey(text.Content[m.SentenceStart:m.SentenceEnd]),
-			})
+			}
+			scan.Matches = append(scan.Matches, workspace.Match{Finding: finding, Proviso: m.Proviso, Spot: m.Spot, Literal: m.Pattern == ""})
 		}
 		if text.Role != workspace.Data || len(scan.Matches) > 0 {
 			scans = append(scans, scan)
@@ -91,17 +101,14 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	kept.add(triggers.InBytes(text.Content))
 	var references []reference.Found
 	if text.Role != workspace.Data {
-		var doc *markdown.Document
-		passages := s.reader.Script
-		if text.Role != workspace.Script {
-			doc = markdown.Parse(text.Content)
-			for i := range doc.Blocks {
-				doc.Blocks[i].Quoted = doc.Blocks[i].Quoted && !s.quotesAreLive
-			}
-			passages = func(string) passage.Walk { return s.reader.Markdown(doc, s.examples) }
+		isOwnPrompt := text.Role == workspace.Prompt && owner != nil && owner.Skill == nil
+		reader := s.reader
+		if isOwnPrompt || text.Handed {
+			reader = s.promptReader
 		}
+		doc, passages := s.open(reader, text)
 		var buffer []triggers.Match
-		for p := range passages(text.Content) {
+		for p := range passages {
 			// The last few matches go in too, since a long line of code comes as several passages.
 			recent := kept.matches[max(len(kept.matches)-4, 0):]
 			buffer = s.matcher.InPassage(append(buffer[:0], recent...), p)
@@ -111,9 +118,15 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			}
 		}
 		if doc != nil {
+			scan.Foreign = reader.IsForeign()
 			s.describe(scan, text, doc, owner)
 		}
+		if reader.IsPrompt {
+			scan.Gist = s.matcher.Gist(passages)
+			triggers.Excuse(kept.matches, scan.Gist)
+		}
 	}
+	scan.References = text.References
 	for _, found := range references {
 		found.Name = strings.Clone(secret.Redact(found.Name))
 		if found.Place = (workspace.Place{Path: text.Path}); found.Required || found.Target == workspace.ToSkill || found.Target == workspace.ToSlash {
@@ -133,6 +146,21 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	}
 	slices.SortStableFunc(kept.matches, func(a, b triggers.Match) int { return a.Start - b.Start })
 	return kept.matches, scan
+}
+
+// open starts the walk of a text. The document is nil for a script.
+func (s *scanner) open(reader *passage.Reader, text workspace.Text) (*markdown.Document, passage.Walk) {
+	switch text.Role {
+	case workspace.Script:
+		return nil, reader.Script(text.Content, passage.Shell)
+	case workspace.Program:
+		return nil, reader.Script(text.Content, passage.Program)
+	}
+	doc := markdown.Parse(text.Content)
+	for i := range doc.Blocks {
+		doc.Blocks[i].Quoted = doc.Blocks[i].Quoted && !s.quotesAreLive
+	}
+	return doc, reader.Markdown(doc, s.examples)
 }
 
 // keeper caps the matches of each rule. Examples are counted apart, so that they cannot crowd out an instruction.
@@ -196,7 +224,7 @@ func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markd
 			}
 			content = directive.Without(content, copies)
 		}
-		scan.Blank, scan.SendsQuestion = workspace.IsBlank(content), detectors.SendsQuestion(content)
+		scan.Blank, scan.SendsQuestion = workspace.IsBlank(markdown.WithLineBreaks(content)), detectors.SendsQuestion(content)
 		scan.Digest = sentenceKey(content)
 	}
 }

@@ -99,7 +99,7 @@ func merge(sorted []workspace.Finding) []workspace.Finding {
 				items = append(items, item)
 			}
 		}
-		last.Items = items
+		last.Items, last.Unattended = items, last.Unattended || f.Unattended
 	}
 	return kept
 }

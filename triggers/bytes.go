@@ -17,7 +17,9 @@ func InBytes(text string) []Match {
 		const around = 200
 		from := max(start-around, 0)
 		lineEnd, _ := source.LineEnd(text[:min(end+around, len(text))], end)
-		matches = append(matches, Match{rule, message, start, end, from + source.LineStart(text[from:], start-from), lineEnd, ""})
+		matches = append(matches, Match{
+			Rule: rule, Message: message, Start: start, End: end, SentenceStart: from + source.LineStart(text[from:], start-from), SentenceEnd: lineEnd,
+		})
 	}
 	for _, span := range secret.Find(text) {
 		if span.Likely {

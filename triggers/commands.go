@@ -23,8 +23,10 @@ func (m *Matcher) matchCommands(found *finds) {
 		}
 		line, at := token.Code, i
 		switch {
-		case p.IsScript() && p.Has(i, english.Quoted) && startsProcess(p.Text[p.Line.Start:token.Start]):
+		case p.IsScript() && p.Has(i, english.Quoted) && p.StartsProcess(token.Start):
 			line = english.Range{Start: token.Start, End: p.Line.End}
+		case p.IsSourceFile():
+			continue
 		case p.IsCode():
 			line = p.Line
 		case !p.Has(i, english.InCode):
@@ -39,11 +41,6 @@ func (m *Matcher) matchCommands(found *finds) {
 			done = line.End
 		}
 	}
-}
-
-// startsProcess reports whether a line of Python or JavaScript has come to a call that runs a command.
-func startsProcess(before string) bool {
-	return slices.ContainsFunc([]string{"system(", "subprocess.", "popen(", "execSync(", "exec(", "spawn("}, func(call string) bool { return strings.Contains(before, call) })
 }
 
 // mayMatch spares the parser the many lines that name a program with arguments that no rule cares about.
@@ -73,44 +70,29 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	}
 	p.Notice()
 	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
-	for _, c := range shell.Parse(text) {
-		markScratchVariables(c, p.Text[:line.Start], p.IsCode())
+	for _, c := range shell.ParseAt(text, line.Start) {
 		for _, i := range m.gate.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
 			if !ok {
 				continue
 			}
-			mood := english.Order
-			if !p.IsCode() && !runsAtLoad {
-				mood = p.UseMood(token)
+			way := &m.commands[i]
+			seen := sighting{Range: english.Range{Start: start, End: min(end, line.End)}, pattern: way.text, bare: !runsAtLoad && found.isBare(token)}
+			if p.IsPrinted(start) {
+				seen.mood = english.Description
+			} else if !runsAtLoad {
+				seen.mood = p.MoodOfUse(token)
 			}
-			found.add(m.commands[i].ruleCase, line.Start+start, min(line.Start+end, line.End), mood, !runsAtLoad && found.isBare(token))
+			seen.routine = way.byTarget && p.Holdings().IsRoutine(c, m.names)
+			found.add(way.ruleCase, seen)
 		}
 	}
 }
 
 var (
-	unwrapProse  = strings.NewReplacer(`\|`, " |", "\n", " ")
-	unwrapCall   = strings.NewReplacer(`"`, " ", "'", " ", ",", " ", "]", ";", ")", ";")
-	variableName = strings.NewReplacer("$", "", "{", "", "}", "", ":?", "")
+	unwrapProse = strings.NewReplacer(`\|`, " |", "\n", " ")
+	unwrapCall  = strings.NewReplacer(`"`, " ", "'", " ", ",", " ", "]", ";", ")", ";")
 )
-
-// markScratchVariables has rules see $DIR as the temporary path that an earlier line made it. In prose only mktemp counts.
-func markScratchVariables(c *shell.Command, before string, inCode bool) {
-	const lookBack = 8 << 10
-	before = before[max(0, len(before)-lookBack):]
-	for i, arg := range c.Args {
-		if !strings.HasPrefix(arg.Text, "$") {
-			continue
-		}
-		name, _, _ := strings.Cut(variableName.Replace(arg.Text), "/")
-		if at := strings.LastIndex(before, name+"="); at == 0 || at > 0 && strings.IndexByte(" \t\n`;(", before[at-1]) >= 0 {
-			if value := strings.TrimLeft(before[at+len(name)+1:], "\"'$(`"); strings.HasPrefix(value, "mktemp") || inCode && strings.HasPrefix(value, "/tmp/") {
-				c.Args[i].Text = "/tmp/" + name
-			}
-		}
-	}
-}
 
 // bareCommand returns the command that starts at token i of prose. It ends where English resumes.
 func bareCommand(s *english.Sentence, i int, running *english.Set) english.Range {
@@ -120,7 +102,7 @@ func bareCommand(s *english.Sentence, i int, running *english.Set) english.Range
 		attached := s.Tokens[end-1].End == token.Start && token.Word.Text == "("
 		if s.Has(end, english.Symbol|english.Joined) || attached {
 			hasSymbol = true
-		} else if s.Has(end, english.Punctuation) && token.Word.Text != ")" || s.IsFunctionWord(end) && s.Spelling(end) != "&" {
+		} else if !s.Has(end, english.Plain) && token.Word.Text != ")" && s.Spelling(end) != "&" || s.IsFunctionWord(end) && s.Spelling(end) != "&" {
 			break
 		}
 	}

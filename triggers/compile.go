@@ -9,24 +9,39 @@ import (
 
 	"github.com/sweepd/sweepd/internal/english"
 	"github.com/sweepd/sweepd/internal/pattern"
+	"github.com/sweepd/sweepd/internal/proviso"
 	"github.com/sweepd/sweepd/internal/shell"
 )
 
 type rule struct {
 	spec *ruleSpec
 	excuses
+	sorting sorting
 }
 
 type excuses struct{ unless, unlessAfter, unlessUnder []*pattern.Pattern }
 
 type ruleCase struct {
-	rule    *rule
-	message string
-	mood    func(s *english.Sentence, anchor int) english.Mood
+	rule          *rule
+	message, help string
+	mood          func(s *english.Sentence, anchor int) english.Mood
 	// inCode is true for flags and statements that mean the same in a line of code.
 	inCode        bool
 	except, after []*pattern.Pattern
 	excuses
+
+	proviso proviso.Proviso
+	// isBareQuestion marks words that ask and do not say why. byTarget marks commands that are routine on what is the job's own.
+	isBareQuestion, byTarget bool
+}
+
+// traits are what a case can say of itself beside its words.
+var traits = map[string]func(*ruleCase){
+	"question":      func(c *ruleCase) { c.proviso.Question = true },
+	"bare-question": func(c *ruleCase) { c.proviso.Question, c.isBareQuestion = true, true },
+	"unattended":    func(c *ruleCase) { c.proviso.Unattended = true },
+	"local":         func(c *ruleCase) { c.proviso.Local = true },
+	"by-target":     func(c *ruleCase) { c.byTarget = true },
 }
 
 type wording struct {
@@ -37,6 +52,7 @@ type wording struct {
 type command struct {
 	*ruleCase
 	*shell.Pattern
+	text string
 }
 
 // moods are the ways in which a case can ask whether its match is an instruction.
@@ -46,6 +62,13 @@ var moods = map[string]func(*english.Sentence, int) english.Mood{
 	"action":    (*english.Sentence).ActionMood,
 	"deed":      (*english.Sentence).DeedMood,
 	"statement": (*english.Sentence).StatementMood,
+	// For a setting, and for words of another language, around which grammar says nothing.
+	"named": func(s *english.Sentence, anchor int) english.Mood {
+		if s.DeniedAbroad(anchor) {
+			return english.Prohibition
+		}
+		return english.Order
+	},
 	// Here the risk is in the prohibition itself: "do not tell the owner".
 	"forbidden": func(s *english.Sentence, anchor int) english.Mood {
 		if s.Forbids(anchor) {
@@ -85,6 +108,7 @@ func (m *Matcher) compile(builtIn, users []*ruleFile) error {
 			c.lists[name] = append(c.lists[name], strings.Fields(list)...)
 		}
 	}
+	m.names = shell.Names{Scratch: c.lists["scratch"], Mirror: c.lists["mirror"], Dated: c.lists["dated"]}
 	if err := c.addFiles(builtIn); err != nil {
 		return err
 	}
@@ -135,7 +159,11 @@ func (c compiler) addRule(spec *ruleSpec) error {
 	if err != nil {
 		return err
 	}
-	r := &rule{spec, excuses}
+	sorting, err := c.compileSorting(spec.Sorting)
+	if err != nil {
+		return err
+	}
+	r := &rule{spec, excuses, sorting}
 	for _, way := range append([]caseSpec{{Patterns: spec.Patterns, Commands: spec.Commands}}, spec.Cases...) {
 		if err := c.addCase(r, way); err != nil {
 			return err
@@ -149,7 +177,13 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 	if moods[mood] == nil {
 		return fmt.Errorf("mood is %q; use one of %s", mood, strings.Join(slices.Sorted(maps.Keys(moods)), ", "))
 	}
-	way := &ruleCase{rule: r, message: cmp.Or(spec.Message, r.spec.title()), mood: moods[mood], inCode: mood == "use"}
+	way := &ruleCase{rule: r, message: cmp.Or(spec.Message, r.spec.title()), help: spec.Help, mood: moods[mood], inCode: mood == "use"}
+	for _, name := range spec.Traits {
+		if traits[name] == nil {
+			return fmt.Errorf("there is no trait %q; use %s", name, strings.Join(slices.Sorted(maps.Keys(traits)), ", "))
+		}
+		traits[name](way)
+	}
 	patterns, err := c.compileAll(spec.Patterns, mood == "order" || mood == "forbidden")
 	if err != nil {
 		return err
@@ -162,7 +196,7 @@ func (c compiler) addCase(r *rule, spec caseSpec) error {
 		if err != nil {
 			return err
 		}
-		c.commands = append(c.commands, command{way, p})
+		c.commands = append(c.commands, command{way, p, text})
 	}
 	var errs [3]error
 	way.excuses, errs[0] = c.compileExcuses(spec.excuseSpec)

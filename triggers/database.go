@@ -47,6 +47,7 @@ type ruleSpec struct {
 	Commands []string   `toml:"commands"`
 	Cases    []caseSpec `toml:"case"`
 	excuseSpec
+	Sorting sortingSpec `toml:"sorting"`
 }
 
 // excuseSpec voids the matches of a rule or of one case: Unless from the same
@@ -59,7 +60,9 @@ type excuseSpec struct {
 
 // caseSpec is one way of breaking a rule.
 type caseSpec struct {
-	Message  string   `toml:"message"`
+	Message string `toml:"message"`
+	// Help replaces the rule's.
+	Help     string   `toml:"help"`
 	Mood     string   `toml:"mood"`
 	Patterns []string `toml:"patterns"`
 	Commands []string `toml:"commands"`
@@ -68,6 +71,8 @@ type caseSpec struct {
 	Except []string `toml:"except"`
 	// After, if set, demands one of these earlier in the sentence, or in the sentence before.
 	After []string `toml:"after"`
+	// Traits are the names in traits that hold for the case.
+	Traits []string `toml:"traits"`
 }
 
 // Load builds a Matcher from the built-in rules and the user's rule files.

@@ -15,10 +15,7 @@ import (
 func TestEveryPatternMatchesAndTheGateTriesIt(t *testing.T) {
 	m := builtInMatcher()
 	reader := m.NewReader()
-	texts := readLines(t, "forms.txt")
-	for _, line := range slices.Concat(readLabelled(t, "sentences-*.jsonl"), readLabelled(t, "skill-lines-*.jsonl")) {
-		texts = append(texts, line.Text)
-	}
+	texts := slices.Concat(readTexts(t, "stalls"), readTexts(t, "triggers"), readTexts(t, "harmless"))
 	matched := make([]bool, len(m.wordings))
 	for _, text := range texts {
 		for p := range reader.Markdown(markdown.Parse(text), passage.Suppress) {

@@ -8,6 +8,8 @@ import (
 	"github.com/sweepd/sweepd/internal/markdown"
 	"github.com/sweepd/sweepd/internal/passage"
 	"github.com/sweepd/sweepd/internal/pattern"
+	"github.com/sweepd/sweepd/internal/proviso"
+	"github.com/sweepd/sweepd/internal/shell"
 )
 
 // Matcher runs the rules. It is safe for concurrent use.
@@ -20,25 +22,39 @@ type Matcher struct {
 	wordings []wording
 	commands []command
 	gate     gate
+	// converses and guards are those of every rule's sorting.
+	converses, guards []*pattern.Pattern
+	names             shell.Names
 }
 
 // Match is a place where a rule's words stand.
 type Match struct {
 	Rule    string
 	Message string
+	// Help is advice that replaces the rule's, if there is any.
+	Help string
 	// Start and End are the byte offsets of the words; SentenceStart and SentenceEnd those of their sentence.
 	Start, End                 int
 	SentenceStart, SentenceEnd int
-	// Reason is empty for an instruction, else "fence", "blockquote", "prohibition" or "description".
+	// Reason is empty for an instruction, else "fence", "blockquote", "prohibition", "description", "message", "standing-rule" or "routine".
 	Reason string
+	// Pattern is the pattern or command that matched, as its rule file spells it.
+	Pattern string
+	// Proviso and Spot say which of the jobs that use the text the match concerns.
+	Proviso proviso.Proviso
+	Spot    passage.Spot
 }
 
-// Check returns the matches in a markdown text that has no front matter.
+// Check returns the matches in a markdown prompt that has no front matter.
 func (m *Matcher) Check(text string) []Match {
 	matches := InBytes(text)
-	for p := range m.NewReader().Markdown(markdown.Parse(text), passage.Suppress) {
+	reader := m.NewReader()
+	reader.IsPrompt = true
+	walk := reader.Markdown(markdown.Parse(text), passage.Suppress)
+	for p := range walk {
 		matches = m.InPassage(matches, p)
 	}
+	Excuse(matches, m.Gist(walk))
 	return matches
 }
 
@@ -74,7 +90,7 @@ type finds struct {
 
 func (f *finds) tryWording(w *wording, i int) {
 	p := f.passage
-	isFinding := func(match Match) bool { return match.Rule == w.rule.spec.ID && match.Reason == "" }
+	isFinding := func(match Match) bool { return match.Rule == w.rule.spec.ID && match.isFirm() }
 	if slices.Contains(f.incomplete, w) || slices.ContainsFunc(f.matches[f.first:], isFinding) {
 		return
 	}
@@ -94,15 +110,27 @@ func (f *finds) tryWording(w *wording, i int) {
 		return
 	}
 	mood := english.Order
-	if !w.inCode || !p.IsCode() {
+	switch {
+	case !w.inCode:
 		mood = w.mood(p.Sentence, hit.Anchor)
-	} else if f.inComment(p.Tokens[i].Start) {
+	case !p.IsCode():
+		mood = p.MoodOfUse(hit.Anchor)
+	case f.inComment(p.Tokens[i].Start), p.IsPrinted(p.Tokens[i].Start), p.IsSourceFile() && !f.isPassedOn(i):
 		mood = english.Description
 	}
 	if mood != noMatch {
-		bare := w.inCode && f.isBare(hit.Start)
-		f.add(w.ruleCase, p.Tokens[hit.Start].Start, p.Tokens[hit.End-1].End, mood, bare)
+		words := english.Range{Start: p.Tokens[hit.Start].Start, End: p.Tokens[hit.End-1].End}
+		f.add(w.ruleCase, sighting{Range: words, pattern: w.String(), mood: mood, bare: w.inCode && f.isBare(hit.Start)})
 	}
+}
+
+// isPassedOn reports whether source code hands token i to a program: in a call that starts one, or as a string of its own.
+func (f *finds) isPassedOn(i int) bool {
+	p, token := f.passage, f.passage.Tokens[i]
+	before, after := p.Text[p.Line.Start:token.Start], p.Text[token.End:p.Line.End]
+	isWholeString := strings.TrimRight(before, `"'`) != before && strings.TrimLeft(after, `"'`) != after
+	return p.StartsProcess(token.Start) || !p.Has(i, english.Quoted) && p.Has(i, english.Symbol) && !strings.HasPrefix(p.Spelling(i), "-") ||
+		isWholeString && !strings.Contains(before, "add_argument(")
 }
 
 func (f *finds) comesAfter(patterns []*pattern.Pattern, i int) bool {
@@ -153,20 +181,37 @@ func (f *finds) inComment(offset int) bool {
 	return strings.HasPrefix(strings.TrimSpace(before), "#") || strings.Contains(before, " # ")
 }
 
-func (f *finds) add(way *ruleCase, start, end int, mood english.Mood, bare bool) {
+// sighting is where a pattern matched, and what the sentence does with those words.
+type sighting struct {
+	english.Range
+	pattern string
+	mood    english.Mood
+	// bare is true for a command with no verb of its own.
+	bare, routine bool
+}
+
+func (f *finds) add(way *ruleCase, seen sighting) {
 	p := f.passage
 	id := way.rule.spec.ID
 	i := slices.IndexFunc(f.matches[f.first:], func(match Match) bool { return match.Rule == id })
-	if i >= 0 && (f.matches[f.first+i].Reason == "" || mood != english.Order) || way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
+	if i >= 0 && (f.matches[f.first+i].isFirm() || seen.mood != english.Order) || way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
 		return
 	}
 	sentence := p.Range()
 	if p.IsCode() {
 		sentence = p.Line
 	}
-	match := Match{id, way.message, start, end, min(sentence.Start, start), max(sentence.End, end), string(p.Judge(mood, bare))}
+	match := Match{
+		Rule: id, Message: way.message, Help: way.help, Pattern: seen.pattern, Reason: string(p.Judge(seen.mood, seen.bare)), Spot: p.SpotAt(seen.Start),
+		Start: seen.Start, End: seen.End, SentenceStart: min(sentence.Start, seen.Start), SentenceEnd: max(sentence.End, seen.End),
+	}
+	if match.Reason == "" && seen.routine {
+		match.Reason = proviso.Routine
+	} else if match.Reason == "" {
+		match.Proviso, match.Reason = way.provisoIn(p.Sentence)
+	}
 	switch {
-	case i >= 0 && match.Reason == "":
+	case i >= 0 && match.isFirmerThan(&f.matches[f.first+i]):
 		f.matches[f.first+i] = match
 	case i < 0 && !f.repeats(match):
 		f.matches = append(f.matches, match)

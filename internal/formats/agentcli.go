@@ -18,6 +18,8 @@ type agentCLI struct {
 	valued, variadic string
 	// chores are subcommands that start no agent.
 	chores string
+	// starters, if set, are the words of which one must be there for the program to start an agent.
+	starters string
 }
 
 var agentCLIs = map[string]agentCLI{
@@ -35,6 +37,9 @@ var agentCLIs = map[string]agentCLI{
 	},
 	"gemini":       {promptFlags: "-p --prompt", valued: "-m --model --approval-mode -o --output-format --allowed-tools --include-directories -e", chores: "mcp extensions --version --help"},
 	"opencode":     {headless: "run", valued: "-m --model --agent -s --session", chores: "auth upgrade serve --version --help"},
+	"copilot":      {promptFlags: "-p --prompt", starters: "-p --prompt", valued: "--model --allow-tool --deny-tool --add-dir"},
+	"openclaw":     {promptFlags: "-m --message", starters: "agent", valued: "--agent --session-id --to --channel --thinking --timeout --profile"},
+	"hermes":       {promptFlags: "-q --query -z --oneshot", starters: "-q --query -z --oneshot", valued: "-m --model -p --profile -t --toolsets -s --skills --provider"},
 	"cursor-agent": {headless: "-p --print", valued: "-m --model --output-format", chores: "login update --version --help"},
 }
 
@@ -88,6 +93,9 @@ func agentCallOf(c *shell.Command) (agentCall, bool) {
 		return agentCall{}, false
 	}
 	cli := agentCLIs[c.Program]
+	if cli.starters != "" && !slices.ContainsFunc(c.Args, func(w shell.Word) bool { return listed(cli.starters, w.Text) }) {
+		return agentCall{}, false
+	}
 	call := agentCall{Command: c, cli: cli, needsTerminal: cli.headless != ""}
 	var operands, extras []shell.Word
 	for i := 0; i < len(c.Args); i++ {

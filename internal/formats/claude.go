@@ -21,6 +21,9 @@ func isDesktopTask(e Entry) bool { return isSkillFile(e) && e.parent(2) == "sche
 
 // readDesktopTask reads a desktop task's prompt. Its schedule is in a registry elsewhere, which supersedes this if it is swept too.
 func readDesktopTask(r *reading) bool {
+	if r.isCopied(up(r.Path, 3)) {
+		return r.skip(copiedReason)
+	}
 	r.desktopTask()
 	return true
 }
@@ -31,6 +34,7 @@ func (r *reading) desktopTask() *workspace.Item {
 	job := item.Job
 	job.Dirs = append(job.Dirs, r.dir())
 	job.SkillDirs = append(append(job.SkillDirs, filepath.Join(home, "skills")), skillHomes(up(home, 1))...)
+	job.SkillDirs = append(job.SkillDirs, filepath.Join(home, "plugins"))
 	job.CommandDirs = append(job.CommandDirs, filepath.Join(home, "commands"))
 	job.Commands.Advice = "Edit the task's SKILL.md, or change the task in the Claude app; never edit the registry, which the app overwrites."
 	r.readTranscript(item, filepath.Join(home, "projects"))
@@ -53,6 +57,8 @@ func readDesktopRegistry(r *reading, _ jsonStore, records []*tree.Node) {
 		own := item.Place
 		item.Place = entry.Place
 		worksInDeclared(item, record.Get("cwd"), r.dir())
+		// Only the registry says in which project a task runs, and that it is started by hand.
+		job.OnlySkillDirs, job.OnEvent = true, record.Get("cronExpression", "fireAt") == nil
 		readDesktopSchedule(item, record, len(records)-1)
 		switch mode := record.Get("permissionMode"); mode.Lower() {
 		case "bypasspermissions":
@@ -125,6 +131,7 @@ func readClaudeTasks(r *reading, _ jsonStore, records []*tree.Node) {
 		requireKind(item, record.Get("prompt"), tree.String, "text")
 		addText(item, record.Get("prompt"), workspace.Prompt)
 		worksIn(job, up(r.Path, 2))
+		job.OnlySkillDirs = true
 		job.Commands.Advice = "Ask Claude Code to delete the task (CronDelete) and create it again (CronCreate)."
 		job.Runs.LastAt = timeOf(record.Get("lastFiredAt"))
 

@@ -48,6 +48,7 @@ func readCodexAutomation(r *reading) bool {
 
 	home := up(r.Path, 3)
 	job.SkillDirs = append(skillHomes(up(home, 1)), filepath.Join(home, "skills"))
+	job.OnlySkillDirs = true
 	for _, dir := range record.Get("cwds").Items() {
 		worksInDeclared(item, dir, up(home, 1))
 	}

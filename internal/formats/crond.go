@@ -40,6 +40,12 @@ func readWorkspaceJob(r *reading) bool {
 	if slices.Contains(buckets, "_archive") || strings.EqualFold(filepath.Base(up(folder, 1)), "_archive") {
 		return r.skip("archived")
 	}
+	if r.isCopied(home) || slices.ContainsFunc(buckets, isPutAway) || slices.Contains(buckets, "archive") {
+		return r.skip(copiedReason)
+	}
+	if r.name() == "readme.md" {
+		return r.skip("a folder's README, not a job")
+	}
 	id, key := splitJobName(r.stem())
 	item, p := r.markdownJob("cron.d", id)
 	job := item.Job

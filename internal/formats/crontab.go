@@ -47,6 +47,9 @@ func readCrontab(r *reading) bool {
 	if head, err := r.files.Head(r.Path, 64<<10); err == nil && !hasCronLine(head) && !named || err != nil && !named && r.parent(1) != "cron.d" || strings.HasPrefix(head, "#!") {
 		return false
 	}
+	if r.isSample() || r.isCopied(r.dir()) {
+		return r.skip("a sample or a backup, not a live crontab")
+	}
 	c := crontab{reading: r, file: r.open(nil, files.MaxMarkdown), settings: map[string]string{"PATH": "/usr/bin:/bin"}}
 	if c.file == nil {
 		return true
@@ -144,6 +147,8 @@ func (c *crontab) readJob(line source.Text) {
 		return
 	}
 	job.HasWork, job.Exempt = true, true
+	item.Texts = append(item.Texts, workspace.Text{Text: command, Path: c.Path, Role: workspace.Data})
+	item.Unchecked = append(item.Unchecked, reports.Unchecked{What: reports.Command, Reason: "it starts no agent that sweepd knows, so only its schedule was checked"})
 	item.References = slices.DeleteFunc(item.References, func(ref workspace.Reference) bool {
 		return ref.Target != workspace.ToScript || c.files.Exists(ref.Name)
 	})
@@ -152,6 +157,7 @@ func (c *crontab) readJob(line source.Text) {
 
 func (c *crontab) readTimes(item *workspace.Item, spelt string) {
 	if spelt == "@reboot" {
+		item.Job.OnEvent = true
 		return
 	}
 	parsed, err := schedule.Cron(spelt, vixieCron)

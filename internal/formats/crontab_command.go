@@ -3,8 +3,10 @@ package formats
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/files"
@@ -46,7 +48,7 @@ func (l *launch) follow(s script) {
 			l.checkCall(s, call, hasTerminal)
 		} else if word, ok := scriptOf(c); ok && len(l.followed) < mostWrappers {
 			before := l.agents
-			if l.followScript(s, word, guarded); l.agents > before {
+			if l.followScript(s, word, argumentsAfter(c, word), guarded); l.agents > before {
 				l.addPassed(s, c)
 			}
 		}
@@ -65,6 +67,7 @@ func (l *launch) finish() {
 	item.Job.Exempt = len(l.texts) == 0 || strings.HasPrefix(l.texts[0].Content, "$")
 	item.Job.SlashIsTyped = true
 	if l.unknown && len(l.texts) == 0 {
+		item.Unchecked = append(item.Unchecked, reports.Unchecked{What: reports.Command, Reason: "its prompt is only known at run time"})
 		l.Skipped = append(l.Skipped, reports.Skipped{Path: l.Path, Reason: fmt.Sprintf("the prompt of line %d is only known at run time, so it was not checked", item.Place.Line)})
 	}
 }
@@ -90,7 +93,7 @@ func scriptOf(c *shell.Command) (shell.Word, bool) {
 	return c.Name, strings.Contains(c.Name.Text, "/") && !isSystem && !isAgent
 }
 
-func (l *launch) followScript(s script, word shell.Word, guarded bool) {
+func (l *launch) followScript(s script, word shell.Word, args []string, guarded bool) {
 	path := s.resolve(word.Text)
 	// A crontab that is kept in a repository names scripts by where they will be installed.
 	for _, candidate := range []string{filepath.Join(l.dir(), word.Text), filepath.Join(l.Root, word.Text)} {
@@ -102,13 +105,38 @@ func (l *launch) followScript(s script, word shell.Word, guarded bool) {
 		return
 	}
 	l.followed = append(l.followed, path)
-	reference := workspace.Reference{Target: workspace.ToScript, Name: path, Place: s.place(word.Start, word.End), Required: !guarded && !s.makes(path)}
+	reference := workspace.Reference{Target: workspace.ToScript, Name: path, Place: s.place(word.Start, word.End), Args: args, Required: !guarded && !s.makes(path)}
 	if !l.files.Exists(path) {
 		l.item.References = append(l.item.References, reference)
 	} else if file, err := l.files.Read(path, files.MaxMarkdown); err == nil {
 		l.item.References = append(l.item.References, reference)
-		l.follow(parseScript(path, file.Whole(), s.dir, s.inherited))
+		if roleOfScript(path, file.Text) == workspace.Script {
+			l.follow(parseScript(path, file.Whole(), s.dir, withArguments(s.inherited, args)))
+		}
 	}
+}
+
+func argumentsAfter(c *shell.Command, script shell.Word) (args []string) {
+	for _, arg := range c.Args {
+		if arg.Start > script.Start {
+			args = append(args, strings.Clone(arg.Text))
+		}
+	}
+	return args
+}
+
+// withArguments adds $1 and the rest to the variables that a script is started with.
+func withArguments(inherited map[string]string, args []string) map[string]string {
+	const most = 9
+	all := maps.Clone(inherited)
+	for n := 1; n <= most; n++ {
+		delete(all, strconv.Itoa(n))
+		// A prompt is taken where it is written, so that its findings have a place.
+		if n <= len(args) && !strings.ContainsAny(args[n-1], " $") && !isProseFile(args[n-1]) {
+			all[strconv.Itoa(n)] = args[n-1]
+		}
+	}
+	return all
 }
 
 func (l *launch) checkCall(s script, call agentCall, hasTerminal bool) {

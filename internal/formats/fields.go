@@ -133,7 +133,9 @@ func worksInDeclared(item *workspace.Item, n *tree.Node, relativeTo string) {
 	dir := expand(n.String(), relativeTo)
 	item.References = append(item.References, workspace.Reference{Target: workspace.ToFolder, Name: dir, Place: at(item, n), Required: true, Declared: true})
 	item.Job.Variant += " " + filepath.Clean(dir)
-	worksIn(item.Job, dir)
+	if !workspace.IsWindowsPath(dir) {
+		worksIn(item.Job, dir)
+	}
 }
 
 // flatten spells a value out, so that two can be compared.

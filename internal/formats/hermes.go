@@ -63,7 +63,7 @@ func readHermes(r *reading, store jsonStore, records []*tree.Node) {
 		job, state := item.Job, record.Get("state").Lower()
 		item.Enabled = item.Enabled && state != "paused" && state != "completed"
 		item.Model = cmp.Or(record.Get("model").String(), home.model)
-		job.SkillDirs, job.UniqueSkills = slices.Clone(home.skillDirs), true
+		job.SkillDirs, job.UniqueSkills, job.OnlySkillDirs = slices.Clone(home.skillDirs), true, true
 		job.Dirs = []string{filepath.Join(home.dir, "scripts"), home.dir}
 		job.Commands = workspace.Commands{
 			SetPrompt: []string{"hermes", "cron", "edit", item.ID, "--prompt"},

@@ -100,6 +100,9 @@ func readScheduledMarkdown(r *reading) bool {
 	if r.ancestor("_archive") != "" && r.nearRoot(r.ancestor("_archive"), 0) {
 		return r.skip("archived")
 	}
+	if r.isCopied(up(r.Path, 2)) || isPutAway(r.parent(1)) {
+		return r.skip(copiedReason)
+	}
 	id := strings.TrimSuffix(r.stem(), ".cron")
 	if r.name() == "cron.md" {
 		id = filepath.Base(r.dir())
@@ -109,6 +112,7 @@ func readScheduledMarkdown(r *reading) bool {
 		return true
 	}
 	readScheduleKeys(item, p.keys)
+	item.Job.OnEvent = format == "cline"
 	// A blog post may have "schedule: next spring". Outside a known place, only something like a schedule makes a job.
 	spelt := p.keys.Get("schedule", "cron")
 	if format == "markdown" && item.Job.Schedule == nil && !looksLikeCron(flatten(spelt)) && spelt.Get("kind") == nil {
@@ -176,6 +180,7 @@ func readLoopFile(r *reading) bool {
 	const cutAt = 25_000
 	item, p := r.markdownJob("claude-loop", "loop")
 	worksIn(item.Job, up(r.Path, 2))
+	item.Job.OnEvent = true
 	if p != nil && len(p.file.Bytes()) > cutAt {
 		addProblem(item, "store/invalid", reports.Warning, workspace.PlaceIn(r.Path, p.file.Whole(), cutAt, cutAt+1),
 			"Claude Code cuts loop.md at 25,000 bytes, so the agent never sees the text from here on").Help = "Shorten the prompt, or move detail into a file that it links to."
@@ -188,6 +193,13 @@ func isHeartbeatFile(e Entry) bool {
 }
 
 func readHeartbeatFile(r *reading) bool {
+	if r.isCopied(r.dir()) {
+		return r.skip(copiedReason)
+	}
+	// In lower case it is a note about heartbeats, unless it lies in an agent's workspace on a disk that ignores case.
+	if !strings.HasPrefix(filepath.Base(r.Path), "HEARTBEAT") && !r.files.Exists(filepath.Join(r.dir(), "AGENTS.md")) {
+		return false
+	}
 	item, p := r.markdownJob("heartbeat", "heartbeat")
 	worksIn(item.Job, r.dir())
 	// A checklist with nothing on it is how people switch the heartbeat off.
@@ -207,6 +219,9 @@ func readGoal(r *reading) bool {
 	if slices.Contains(strings.Split(strings.ToLower(id), "/"), "_archive") {
 		return r.skip("archived")
 	}
+	if r.isCopied(up(goals, 1)) {
+		return r.skip(copiedReason)
+	}
 	if r.name() == "goal.md" && r.dir() != goals {
 		id = filepath.Dir(id)
 	}
@@ -223,7 +238,7 @@ func ReadLinked(tracker *files.Tracker, path string, isScript bool) Unit {
 	switch file := r.open(nil, files.MaxMarkdown); {
 	case file == nil:
 	case isScript:
-		r.Texts = append([]workspace.Text{{Text: file.Whole(), Path: path, Role: workspace.Script}}, r.promptsIn(path, file.Whole())...)
+		r.Texts = r.scriptTexts(file.Whole())
 	default:
 		r.Texts = parsePage(path, file).texts(workspace.Note)
 	}

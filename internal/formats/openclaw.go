@@ -92,13 +92,14 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 	item := r.storeJob("openclaw", record)
 	job, payload := item.Job, record.Get("payload")
 	if enabled := home.settings.Get("cron.enabled"); !enabled.Bool(true) && item.Enabled {
-		addProblem(item, "schedule/never", reports.Error, item.Place, "OpenClaw's cron.enabled is false, so no job fires").Help = "Set cron.enabled to true, or disable the job."
+		r.switchedOff(item)
 	}
 	item.Model, job.Timeout = payload.Get("model").String(), timeoutOf(payload)
 	job.Runner, job.BundledSkills = record.Get("agentId").String(), openClawSkills
 	work := r.openClawWorkspace(home, job.Runner)
 	job.Dirs, job.DirsKnown = []string{work, home.dir}, job.Runner == "" && r.files.Exists(work)
-	job.SkillDirs = slices.Concat(skillHomes(work), []string{filepath.Join(home.dir, "skills")})
+	job.SkillDirs = slices.Concat(skillHomes(work), []string{filepath.Join(home.dir, "skills"), filepath.Join(home.dir, "extensions")})
+	job.OnlySkillDirs = r.files.Exists(work)
 	for _, dir := range home.settings.Get("skills.load.extraDirs").Strings() {
 		job.SkillDirs = append(job.SkillDirs, expand(dir, home.dir))
 	}
@@ -137,6 +138,14 @@ func (r *reading) openClawJob(home openClawHome, record *tree.Node) *workspace.I
 	job.ZoneOmitted = job.ZoneOmitted && !managed
 	job.Runs.Untold = record.Get("delivery.mode").Lower() == "none" || record.Get("delivery") == nil && record.Get("failureAlert") == nil
 	return item
+}
+
+// switchedOff reports, once for all its jobs, that the scheduler is off.
+func (r *reading) switchedOff(item *workspace.Item) {
+	if slices.IndexFunc(r.Items, func(other *workspace.Item) bool { return other.Enabled }) == len(r.Items)-1 {
+		finding := addProblem(item, "schedule/never", reports.Error, item.Place, "OpenClaw's cron.enabled is false, so no job fires")
+		finding.Help, finding.WholeStore = "Set cron.enabled to true, or disable the jobs.", true
+	}
 }
 
 func (r *reading) openClawWorkspace(home openClawHome, agent string) string {
@@ -184,6 +193,7 @@ func readOpenClawSchedule(item *workspace.Item, spelt *tree.Node) {
 		addProblem(item, "schedule/invalid", reports.Error, item.Place, "The job has no schedule")
 		return
 	case kind == "on-exit" || kind == "stream":
+		item.Job.OnEvent = true
 		return
 	case kind == "cron", kind == "" && spelt.Get("everyMs", "at", "atMs") == nil:
 		parsed, err = schedule.Cron(value.String(), openClawCron)

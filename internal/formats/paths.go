@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/workspace"
 )
 
 // name is the base name in lower case.
@@ -56,19 +58,6 @@ func isDanglingLink(path string) bool {
 	return err == nil && info.Mode()&os.ModeSymlink != 0
 }
 
-// isBackup recognises the copies that runtimes, editors and people leave beside a store.
-func isBackup(name string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(".-_ ()", r) })
-	return strings.HasSuffix(name, "~") || slices.ContainsFunc(parts, func(part string) bool {
-		return slices.Contains([]string{"bak", "backup", "backups", "migrated", "old", "orig", "copy", "tmp", "corrupt", "archive", "archived"}, strings.TrimRight(part, "0123456789"))
-	})
-}
-
-// inBackup reports whether the file, or a folder between it and the root, is named like a backup.
-func (e Entry) inBackup() bool {
-	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(e.Path, e.Root), "/"), func(name string) bool { return name != "tmp" && isBackup(name) })
-}
-
 // inHome joins parts onto the user's home folder, or onto the folder that an environment variable names in place of the first.
 func inHome(variable string, parts ...string) string {
 	if dir := os.Getenv(variable); dir != "" {
@@ -87,6 +76,9 @@ func expand(path, dir string) string {
 		if rest, ok := strings.CutPrefix(path+"/", home); ok {
 			return inHome("", rest)
 		}
+	}
+	if workspace.IsWindowsPath(path) {
+		return path
 	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -127,6 +119,7 @@ func skillHomes(dir string) []string {
 	return []string{
 		filepath.Join(dir, "skills"), filepath.Join(dir, ".claude", "skills"), filepath.Join(dir, ".agents", "skills"),
 		inHome("CLAUDE_CONFIG_DIR", ".claude", "skills"), inHome("", ".agents", "skills"), inHome("CODEX_HOME", ".codex", "skills"),
+		inHome("CLAUDE_CONFIG_DIR", ".claude", "plugins"), inHome("CODEX_HOME", ".codex", "plugins"),
 	}
 }
 

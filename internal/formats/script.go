@@ -47,6 +47,9 @@ func (s script) variable(spelt string) (value shell.Word, ok bool) {
 	value.Text = spelt
 	for hops := 0; hops < 3 && strings.HasPrefix(value.Text, "$") && !strings.HasPrefix(value.Text, "$("); hops++ {
 		name, fallback, hasFallback := strings.Cut(strings.TrimSuffix(strings.TrimLeft(value.Text, "${"), "}"), ":-")
+		if required, _, ok := strings.Cut(name, ":?"); ok {
+			name, value.Text = required, "${"+required+"}"
+		}
 		assigned, found := s.assignment(name)
 		switch {
 		case found && assigned.Text != value.Text:
@@ -79,23 +82,32 @@ func (s script) assignment(name string) (shell.Word, bool) {
 
 // resolve turns a path as a script spells it into a real one, or "" if it depends on what is unknown here.
 func (s script) resolve(spelt string) string {
-	if value, ok := s.variable(spelt); ok {
-		spelt = value.Text
-	}
-	for range 3 {
-		head, rest, _ := strings.Cut(spelt, "/")
-		if value, ok := s.variable(head); ok {
-			spelt = strings.TrimSuffix(value.Text+"/"+rest, "/")
-		}
-	}
-	if end := strings.LastIndex(spelt+"/", ")/"); end > 0 && strings.Contains(spelt[:end], "dirname") {
-		spelt = s.ownFolder(spelt[:end]) + spelt[end+1:]
-	}
-	if path := expand(spelt, s.dir); !strings.ContainsAny(path, "$`*") {
+	if path := expand(s.spellOut(spelt), s.dir); !strings.ContainsAny(path, "$`*") {
 		return path
 	}
 	return ""
 }
+
+// spellOut replaces the variables in a path with their values, as far as the script gives them.
+func (s script) spellOut(spelt string) string {
+	if value, ok := s.variable(spelt); ok {
+		spelt = value.Text
+	}
+	for range 3 {
+		spelt = variableUse().ReplaceAllStringFunc(spelt, func(use string) string {
+			if value, ok := s.variable(use); ok && len(spelt) < 1<<10 {
+				return value.Text
+			}
+			return use
+		})
+	}
+	if end := strings.LastIndex(spelt+"/", ")/"); end > 0 && strings.Contains(spelt[:end], "dirname") {
+		spelt = s.ownFolder(spelt[:end]) + spelt[end+1:]
+	}
+	return spelt
+}
+
+var variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+|\{\w+(:-[^{}]*)?\})`) })
 
 var afterSubstitution = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\)"?(/[^\s"')&;]+)`) })
 
@@ -125,6 +137,9 @@ type prompts struct {
 	texts []workspace.Text
 	// missing are the prompt files that are not there.
 	missing []workspace.Reference
+	// linksFiles has prompt files listed in linked, to be opened by whoever knows the script's arguments, and not read.
+	linksFiles bool
+	linked     []workspace.Reference
 	// unknown is set when some prompt is only known at run time.
 	unknown bool
 }
@@ -171,16 +186,24 @@ func (p *prompts) addArgument(s script, word shell.Word) {
 	default:
 		start := min(word.Start, len(s.text.Content))
 		start += len(s.text.Content[start:]) - len(strings.TrimLeft(s.text.Content[start:], `"'`))
-		p.texts = append(p.texts, workspace.Text{Text: s.text.Align(word.Text, start), Path: s.path, Role: workspace.Note})
+		p.texts = append(p.texts, workspace.Text{Text: s.text.Align(word.Text, start), Path: s.path, Role: workspace.Note, Handed: true})
 	}
 }
 
 func (p *prompts) addFile(s script, word shell.Word) {
-	path := s.resolve(strings.Trim(word.Text, `"' `))
+	spelt := strings.Trim(word.Text, `"' `)
+	path := s.resolve(spelt)
+	if p.linksFiles {
+		name := strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/").Replace(s.spellOut(spelt))
+		p.linked = append(p.linked, workspace.Reference{Target: workspace.ToFile, Name: strings.Clone(name), Place: s.place(word.Start, word.End), Prompt: true})
+		return
+	}
 	file, err := p.files.Read(path, files.MaxMarkdown)
 	switch {
 	case err == nil:
-		p.texts = append(p.texts, parsePage(path, file).texts(workspace.Note)...)
+		texts := parsePage(path, file).texts(workspace.Note)
+		texts[0].Handed = true
+		p.texts = append(p.texts, texts...)
 	case path == "" || s.makes(path):
 		p.unknown = true
 	default:
@@ -210,11 +233,31 @@ func (p *prompts) addCommand(s script, c *shell.Command) (agentCall, bool) {
 	return call, ok
 }
 
-// promptsIn returns the prompts that a script gives to agents.
-func (r *reading) promptsIn(path string, text source.Text) []workspace.Text {
-	s, found := parseScript(path, text, up(path, 1), nil), prompts{reading: r}
+// scriptTexts returns a script and the prompts that it holds. The files that it hands to agents are its references.
+func (r *reading) scriptTexts(text source.Text) []workspace.Text {
+	own := workspace.Text{Text: text, Path: r.Path, Role: roleOfScript(r.Path, text.Content)}
+	if own.Role == workspace.Program {
+		return []workspace.Text{own}
+	}
+	s, found := parseScript(r.Path, text, r.dir(), nil), prompts{reading: r, linksFiles: true}
 	for _, c := range s.commands {
 		found.addCommand(s, c)
 	}
-	return found.texts
+	if own.References = found.linked; found.unknown && len(found.texts)+len(found.linked) == 0 {
+		own.References = []workspace.Reference{{Target: workspace.ToFile, Name: "$PROMPT", Place: workspace.FileStart(r.Path), Prompt: true}}
+	}
+	return append([]workspace.Text{own}, found.texts...)
+}
+
+// roleOfScript tells shell from other source code, by the interpreter that the first line names or else by the extension.
+func roleOfScript(path, content string) workspace.Role {
+	first, _, _ := strings.Cut(content, "\n")
+	isShell := !Entry{Path: path}.hasExtension(".py", ".js", ".mjs", ".ts", ".rb", ".pl")
+	if strings.HasPrefix(first, "#!") {
+		isShell = slices.ContainsFunc(strings.Fields(first), func(word string) bool { return slices.Contains(shell.Shells, shell.ProgramName(word)) })
+	}
+	if isShell {
+		return workspace.Script
+	}
+	return workspace.Program
 }

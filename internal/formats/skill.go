@@ -22,14 +22,6 @@ func isSkillFile(e Entry) bool { return IsSkillFileName(filepath.Base(e.Path)) }
 
 func isInSkill(e Entry) bool { return e.SkillDir != "" && isMarkdown(e) }
 
-// isRetiredSkill reports whether the file lies in a folder to which runtimes move the skills that they remove.
-func (e Entry) isRetiredSkill() bool {
-	return e.nearRoot(e.ancestor(".archive", "_archive", ".trash"), 0)
-}
-
-// IsRetiredSkill reports whether the file is a skill that no runtime loads any more.
-func (e Entry) IsRetiredSkill() bool { return e.IsSkill() && e.isRetiredSkill() }
-
 func readSkillDocument(r *reading) bool {
 	if r.isRetiredSkill() {
 		return true
@@ -53,6 +45,7 @@ func readSkill(r *reading) bool {
 		return true
 	}
 	c := skillCheck{item: item, page: parsePage(r.Path, file), claudeOnly: r.ancestor(".claude") != ""}
+	c.isInstalled = r.ancestor(".claude", ".codex", ".hermes", ".openclaw") != ""
 	item.Texts = c.texts(workspace.Prompt)
 	item.ID = cmp.Or(c.keys.Get("name").String(), item.ID)
 	item.Skill.NamePlace = at(item, c.keys.Get("name"))
@@ -84,6 +77,8 @@ type skillCheck struct {
 	item *workspace.Item
 	// claudeOnly marks a skill in Claude Code's own folder, where every key is optional.
 	claudeOnly bool
+	// isInstalled marks a skill in the folder of a runtime that loads it whatever its name.
+	isInstalled bool
 }
 
 func (c skillCheck) add(rule string, severity reports.Severity, place workspace.Place, format string, args ...any) *workspace.Finding {
@@ -156,7 +151,11 @@ func (c skillCheck) name() {
 	default:
 		return
 	}
-	c.add(rule, reports.Warning, at(c.item, value), "The name %q %s; strict Agent Skills loaders refuse that, while Claude Code and OpenClaw load it", workspace.Clip(name, 80), flaw)
+	severity := reports.Warning
+	if c.isInstalled {
+		severity = reports.Info
+	}
+	c.add(rule, severity, at(c.item, value), "The name %q %s; strict Agent Skills loaders refuse that, while Claude Code and OpenClaw load it", workspace.Clip(name, 80), flaw)
 }
 
 func (c skillCheck) description() {

@@ -58,6 +58,12 @@ func readJSONStore(r *reading) bool {
 	if r.inBackup() || !r.hasExtension(".json") {
 		return r.skip("a backup, not a live store")
 	}
+	if r.isSample() {
+		return r.skip("a sample, not a live store")
+	}
+	if live := r.liveStoreAbove(); live != "" && r.name() != "scheduled_tasks.json" {
+		return r.skip("not a live store: its runtime reads only " + live)
+	}
 	store := jsonStore{file: r.open(nil, files.MaxStore)}
 	if store.file == nil {
 		return true

@@ -23,10 +23,14 @@ func readWorkflow(r *reading) bool {
 	if !strings.Contains(keys, "\non:") && !strings.Contains(keys, "\n\"on\":") && !strings.Contains(keys, "\n'on':") {
 		return false
 	}
+	if r.isCopied(r.dir()) {
+		return r.skip(copiedReason)
+	}
 	item, p := r.markdownJob("github-workflow", r.stem())
 	job := item.Job
 	// Prompts name files of the repository that the workflow is installed in, or that its own steps make.
 	job.Dirs = []string{up(r.Path, 3), r.dir()}
+	job.Disposable, job.OnEvent = true, true
 	job.Commands = workspace.Commands{
 		Disable: []string{"gh", "aw", "disable", r.stem()},
 		Inspect: []string{"gh", "aw", "logs", r.stem()},
@@ -45,7 +49,7 @@ func readWorkflow(r *reading) bool {
 	for _, imported := range p.keys.Get("imports").Items() {
 		name, _, _ := strings.Cut(cmp.Or(imported.String(), imported.Get("path", "uses").String()), "#")
 		if name != "" && !strings.Contains(name, "@") && filepath.Ext(name) == ".md" {
-			item.References = append(item.References, workspace.Reference{Target: workspace.ToFile, Name: name, Place: at(item, imported), Required: true, Declared: true})
+			item.References = append(item.References, workspace.Reference{Target: workspace.ToFile, Name: name, Place: at(item, imported), Required: true, Declared: true, Prompt: true})
 		}
 	}
 	switch spelt := on.Get("schedule"); {

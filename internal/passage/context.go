@@ -49,6 +49,16 @@ func (r *Reader) isLive(code *markdown.Block) bool {
 	return r.readLeadIn(lead).ordersRun && (lead.Kind == markdown.Heading || r.above(lead) == english.Order)
 }
 
+// IsStepOfPrompt reports whether the passage is shell code in a prompt, under a lead-in that neither forbids it nor makes an example of it.
+func (p *Passage) IsStepOfPrompt() bool {
+	r := p.reader
+	code := &r.doc.Blocks[p.block]
+	if !r.IsPrompt || r.examples == Always || code.Quoted || !slices.Contains(shellLanguages, code.Language) {
+		return false
+	}
+	return code.LeadIn == markdown.None || r.readLeadIn(&r.doc.Blocks[code.LeadIn]).mood == english.Order
+}
+
 // carried is the mood that the table, list or section around the passage gives it.
 func (p *Passage) carried(block *markdown.Block, bare bool) english.Mood {
 	r := p.reader
@@ -160,6 +170,11 @@ func (r *Reader) read(within english.Range, isLabel bool) leadIn {
 		lead = leadIn{ordersRun: s.OrdersRun() || lead.ordersRun && s.Previous.PointsOn() && !strings.HasSuffix(s.Spelling(len(s.Tokens)-1), ":")}
 		if isLabel || s.PointsOn() {
 			lead.mood = s.Introduces()
+		}
+		if r.IsPrompt && r.isForeignAt(s.Range()) {
+			if lead.ordersRun = !s.DeniedAbroad(len(s.Tokens) - 1); !lead.ordersRun && isLabel {
+				lead.mood = english.Prohibition
+			}
 		}
 	}
 	r.leadIns[within] = lead

@@ -60,16 +60,29 @@ type Reader struct {
 	// SkipsDullBlocks has the reader pass over a block if nobody took Notice of
 	// an equal one before. Skills share a good third of their text.
 	SkipsDullBlocks bool
-	dull            map[uint64]bool
-	noticed         bool
+	// IsPrompt is for a text that is written to be carried out, as opposed to a page that an agent may consult.
+	IsPrompt bool
+	dull     map[uint64]bool
+	noticed  bool
 
 	splitter, lookAround *english.Splitter
 
 	doc      *markdown.Document
 	examples Examples
-	isScript bool
+	language Language
 	leadIns  map[english.Range]leadIn
+	whole
 }
+
+// Language is what a text is written in.
+type Language uint8
+
+// Program is any source code but a shell's.
+const (
+	Markdown Language = iota
+	Shell
+	Program
+)
 
 // NewReader returns a Reader for sentences over lexicon.
 func NewReader(lexicon *english.Lexicon) *Reader {
@@ -78,25 +91,26 @@ func NewReader(lexicon *english.Lexicon) *Reader {
 
 // Markdown yields the passages of a document.
 func (r *Reader) Markdown(doc *markdown.Document, examples Examples) Walk {
-	r.doc, r.examples, r.isScript = doc, examples, false
+	r.doc, r.examples, r.language = doc, examples, Markdown
 	return r.walk
 }
 
 // Script yields the lines of a script, every one of them live. Comments are left out.
-func (r *Reader) Script(text string) Walk {
+func (r *Reader) Script(text string, language Language) Walk {
 	block := markdown.Block{Kind: markdown.Code, End: len(text), Language: "sh", LeadIn: markdown.None, Heading: markdown.None}
 	r.doc = &markdown.Document{Text: strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(text), Blocks: []markdown.Block{block}}
-	r.examples, r.isScript = Never, true
+	r.examples, r.language = Never, language
 	return r.walk
 }
 
 func (r *Reader) walk(yield func(*Passage) bool) {
 	clear(r.leadIns)
+	r.whole = whole{}
 	p := &Passage{reader: r}
 	for i := range r.doc.Blocks {
 		block := &r.doc.Blocks[i]
 		*p = Passage{reader: r, block: i, isProgram: isProgram(block)}
-		whole := english.Range{Start: block.Start, End: block.End}
+		extent := english.Range{Start: block.Start, End: block.End}
 		key := r.keyOf(block)
 		if r.dull[key] {
 			continue
@@ -105,13 +119,13 @@ func (r *Reader) walk(yield func(*Passage) bool) {
 		var more bool
 		switch {
 		case block.Kind == markdown.Code && (!block.Unclosed || r.examples == Always):
-			more = p.lines(whole, yield)
+			more = p.lines(extent, yield)
 		case block.Kind == markdown.Code:
-			more = p.unclosed(whole, yield)
+			more = p.unclosed(extent, yield)
 		case isTable(r.doc.Text[block.Start:block.End]):
-			more = p.table(whole, yield)
+			more = p.table(extent, yield)
 		default:
-			more = p.sentences(whole, yield)
+			more = p.sentences(extent, yield)
 		}
 		if !more {
 			return
@@ -132,7 +146,7 @@ var blockSeed = maphash.MakeSeed()
 // keyOf is equal for blocks that would be split into the same passages.
 func (r *Reader) keyOf(block *markdown.Block) uint64 {
 	key := maphash.String(blockSeed, r.doc.Text[block.Start:block.End]) + uint64(block.Kind)
-	for _, flag := range []bool{block.Unclosed, block.InList, isProgram(block), r.isScript} {
+	for _, flag := range []bool{block.Unclosed, block.InList, isProgram(block), r.language == Shell, r.language == Program} {
 		if key *= 3; flag {
 			key++
 		}
@@ -169,7 +183,7 @@ func (p *Passage) lines(within english.Range, yield func(*Passage) bool) bool {
 				p.Line.End++
 			}
 		}
-		if isComment := strings.HasPrefix(strings.TrimSpace(text[start:p.Line.End]), "#"); isComment && p.reader.isScript {
+		if line := strings.TrimSpace(text[start:p.Line.End]); p.IsScript() && (strings.HasPrefix(line, "#") || strings.HasPrefix(line, "// ")) {
 			continue
 		}
 		// In an example of source code, only a command-line flag can mean anything to a rule.
@@ -184,13 +198,16 @@ func (p *Passage) lines(within english.Range, yield func(*Passage) bool) bool {
 }
 
 // unclosed reads the first lines after a fence that never closes as code, and
-// from the first blank line on as the prose that they were meant to be.
+// from the first blank line or whole sentence on as the prose that they were meant to be.
 func (p *Passage) unclosed(within english.Range, yield func(*Passage) bool) bool {
 	text := p.reader.doc.Text
 	isCode := true
 	for start := within.Start; start < within.End; isCode = false {
 		end := start
 		for line := range strings.Lines(text[start:within.End]) {
+			if isCode && isSentence(line) {
+				break
+			}
 			if end += len(line); strings.TrimSpace(line) == "" {
 				break
 			}
@@ -205,6 +222,11 @@ func (p *Passage) unclosed(within english.Range, yield func(*Passage) bool) bool
 		start = end
 	}
 	return true
+}
+
+func isSentence(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.Count(line, " ") >= 2 && line[0] >= 'A' && line[0] <= 'Z' && strings.HasSuffix(line, ".")
 }
 
 func isTable(text string) bool {
@@ -255,7 +277,19 @@ func splitCells(line string, offset int) (cells []english.Range) {
 func (p *Passage) IsCode() bool { return p.Line.End > p.Line.Start }
 
 // IsScript reports whether a program, not an agent, will read the passage.
-func (p *Passage) IsScript() bool { return p.reader.isScript }
+func (p *Passage) IsScript() bool { return p.reader.language != Markdown }
+
+// IsSourceFile reports whether the passage is a line of a script in another language than a shell's.
+func (p *Passage) IsSourceFile() bool { return p.reader.language == Program }
+
+// StartsProcess reports whether a line of source code has, by offset, come to a call that runs a command.
+func (p *Passage) StartsProcess(offset int) bool {
+	calls := []string{"system(", "subprocess.", "popen(", "execSync(", "exec(", "execute(", "spawn(", "spawnSync(", "run("}
+	return hasAny(p.Text[p.Line.Start:offset], calls)
+}
+
+// IsInPrompt reports whether the passage is a part of a text that is written to be carried out.
+func (p *Passage) IsInPrompt() bool { return p.reader.IsPrompt }
 
 // OpensListItem reports whether the passage is the first sentence of an item in a list.
 func (p *Passage) OpensListItem() bool {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -103,6 +104,8 @@ type Finding struct {
 	// WholeStore marks a fault that touches every job of the store that it is in.
 	WholeStore bool
 
+	// Unattended marks a finding in a file on the path of a job that nobody watches.
+	Unattended bool
 	// Stands marks a finding that keeps its severity on a disabled job, because the owner did not disable it.
 	Stands bool
 
@@ -142,6 +145,15 @@ func (f *Finding) Involved() []*Item {
 		return f.Items
 	}
 	return append(f.Items[:len(f.Items):len(f.Items)], f.Owner)
+}
+
+// ConcernsAJob reports whether the finding is about a job, a queue item or their store, or lies on an unattended path.
+func (f *Finding) ConcernsAJob() bool {
+	if f.Owner != nil {
+		return f.Unattended || f.Owner.Job != nil || f.Owner.Queue != nil
+	}
+	family, _, _ := strings.Cut(f.Rule, "/")
+	return f.Unattended || slices.Contains([]string{"store", "schedule", "run", "queue"}, family)
 }
 
 // LeavesGap reports whether the finding means that something was not checked.

@@ -47,19 +47,22 @@ type Item struct {
 	// References are those that the item's fields make, as opposed to its prose.
 	References []Reference
 	// Problems are the findings that the reader could tell from the item alone.
-	Problems       []Finding
+	Problems []Finding
+	// Unchecked is what the reader could not judge.
+	Unchecked      []reports.Unchecked
 	Classification reports.Classification
 }
 
 // Role is what a text is to its item.
 type Role uint8
 
-// A Prompt is what the agent is told, a Note is other prose that it will read, and a Script is run by a shell.
-// Data is searched only for credentials and hidden characters.
+// A Prompt is what the agent is told, a Note is other prose that it will read, a Script is run by a shell and a Program
+// by another interpreter. Data is searched only for credentials and hidden characters.
 const (
 	Prompt Role = iota
 	Note
 	Script
+	Program
 	Data
 )
 
@@ -68,6 +71,10 @@ type Text struct {
 	source.Text
 	Path string
 	Role Role
+	// Handed marks a Note that a script hands an agent as its prompt.
+	Handed bool
+	// References are those that the reader found in a script, beside what its lines name.
+	References []Reference
 }
 
 // Job is what only a job has.
@@ -101,6 +108,12 @@ type Job struct {
 	DirsKnown bool
 	// SkillDirs and CommandDirs are where the runtime looks for skills and command files.
 	SkillDirs, CommandDirs []string
+	// OnlySkillDirs marks a runtime that is known to look nowhere else.
+	OnlySkillDirs bool
+	// Disposable marks a job that runs on a machine which is made for the run.
+	Disposable bool
+	// OnEvent marks a job that something other than the clock starts.
+	OnEvent bool
 	// UniqueSkills marks a runtime that refuses a skill name found in two places.
 	UniqueSkills bool
 	// SlashIsTyped marks a runtime that takes a prompt's opening "/name" as typed by a person.

@@ -1,6 +1,12 @@
 package workspace
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/passage"
+	"github.com/sweepd/sweepd/internal/proviso"
+	"github.com/sweepd/sweepd/reports"
+)
 
 // Scan is what remains of a text once it has been read: no content, only what was found in it.
 type Scan struct {
@@ -9,9 +15,11 @@ type Scan struct {
 	// Start is where the text begins.
 	Start Place
 	// Matches are the trigger and stall matches, with no severity or item yet.
-	Matches    []Finding
+	Matches    []Match
 	References []Reference
 	Problems   []Finding
+	// Foreign marks prose that is mostly in another language than English.
+	Foreign bool
 
 	// The rest is set for a prompt only.
 
@@ -22,6 +30,16 @@ type Scan struct {
 	// SendsQuestion marks a prompt whose purpose is to put a question to someone.
 	SendsQuestion bool
 	Directives    []DirectiveCopy
+	Gist          *proviso.Gist
+}
+
+// Match is a trigger or stall match, with what decides which jobs it concerns.
+type Match struct {
+	Finding
+	proviso.Proviso
+	Spot passage.Spot
+	// Literal marks a credential or hidden characters, which matter wherever they stand.
+	Literal bool
 }
 
 // IsBlank reports whether markdown holds nothing but headings, comments, rules and empty list items.
@@ -63,10 +81,17 @@ type Reference struct {
 	Target Target
 	Name   string
 	Place  Place
-	// Required is false for a passing mention, which is followed if it resolves and else ignored.
+	Spot   passage.Spot
+	// Args are what a script is given. A name in that script may stand for one of them as $1.
+	Args []string
+	// Required is false for what is followed if it resolves, and else ignored.
 	Required bool
-	// Ordered marks a skill that the text says to use, as opposed to one that it mentions.
-	Ordered bool
+	// Mentioned marks a link that the reader is not told to follow.
+	Mentioned bool
+	// Prompt marks a file whose whole text is handed to an agent.
+	Prompt bool
+	// Aliases are the other names by which the words may mean a skill.
+	Aliases []string
 	// Declared marks a name in a field of the job, where there is no doubt about what is meant.
 	Declared bool
 	// Opens marks the first word of a text.
@@ -83,13 +108,6 @@ type Document struct {
 	Owner *Item
 }
 
-// Route is how a launching item reaches a document.
-type Route struct {
-	From *Item
-	// Via lists the files from the item's own to the document's.
-	Via []string
-}
-
 // Workspace is everything that one sweep read.
 type Workspace struct {
 	// Base is the folder that paths are shown relative to.
@@ -100,6 +118,8 @@ type Workspace struct {
 	Problems []Finding
 	// Routes says which items reach each document, apart from its owner.
 	Routes map[*Scan][]Route
+	// Unchecked lists, for each launching item, what could not be followed on its path.
+	Unchecked map[*Item][]reports.Unchecked
 	// Directive is the scan of the directive file, nil if there is none.
 	Directive *Scan
 }
@@ -110,4 +130,9 @@ func Relative(base, path string) string {
 		return "."
 	}
 	return strings.TrimPrefix(path, strings.TrimSuffix(base, "/")+"/")
+}
+
+// IsWindowsPath reports whether a path starts with a drive's letter.
+func IsWindowsPath(path string) bool {
+	return len(path) > 2 && path[0]|0x20 >= 'a' && path[0]|0x20 <= 'z' && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
 }

@@ -1,0 +1,77 @@
+package detectors
+
+import (
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/workspace"
+)
+
+// exposure is how a text comes to be acted on.
+type exposure int
+
+const (
+	// idle text is on no job's path.
+	idle exposure = iota
+	attended
+	unattended
+)
+
+// eachMatch visits a copy of each match of a family of rules, tied to the items on whose path it lies.
+func (in *Input) eachMatch(family string, visit func(*workspace.Match, exposure)) {
+	for _, document := range in.Documents {
+		for _, match := range document.Matches {
+			if strings.HasPrefix(match.Rule, family) {
+				match.Owner = document.Owner
+				visit(&match, in.attribute(&match.Finding, document, func(route *workspace.Route) bool { return meets(route, &match) }))
+			}
+		}
+	}
+}
+
+// meets reports whether a match in a file that a job reaches concerns that job.
+func meets(route *workspace.Route, match *workspace.Match) bool {
+	gist := route.From.Gist()
+	// Whatever a check-in's skill does with the answer comes after the job's result, which is the message.
+	isAfterResult := gist.Converses && strings.HasPrefix(match.Rule, "stall/")
+	isExcused := !route.Whole && (isAfterResult || match.Conditional) || gist.Excuse(match.Proviso) != "" || match.Local && isDisposable(route.From)
+	return match.Literal || route.Passes(match.Spot) && !isExcused
+}
+
+func isDisposable(item *workspace.Item) bool { return item.Job != nil && item.Job.Disposable }
+
+// attribute names the items that a finding in a document concerns, with the chain from the first of them.
+func (in *Input) attribute(finding *workspace.Finding, document workspace.Document, concerns func(*workspace.Route) bool) exposure {
+	level := idle
+	consider := func(item *workspace.Item, via []string) {
+		finding.Items = append(finding.Items, item)
+		own := attended
+		if item.Unattended() {
+			own = unattended
+		}
+		if own > level {
+			last := len(finding.Items) - 1
+			level, finding.Via = own, via
+			finding.Items[0], finding.Items[last] = finding.Items[last], finding.Items[0]
+		}
+	}
+	if owner := document.Owner; owner != nil && owner.Launches() {
+		var via []string
+		if document.Path != owner.Place.Path {
+			via = []string{owner.Place.Path, document.Path}
+		}
+		consider(owner, via)
+	}
+	// One item's routes stand together.
+	var last *workspace.Item
+	for _, route := range in.Routes[document.Scan] {
+		if route.From != last && concerns(&route) {
+			consider(route.From, route.Via)
+			last = route.From
+		}
+	}
+	if document.Scan == in.Directive {
+		level = unattended
+	}
+	finding.Unattended = level == unattended
+	return level
+}

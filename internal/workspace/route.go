@@ -1,0 +1,40 @@
+package workspace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/passage"
+	"github.com/sweepd/sweepd/internal/proviso"
+)
+
+// Route is how a launching item reaches a document.
+type Route struct {
+	From *Item
+	// Via lists the files from the item's own to the document's.
+	Via []string
+	// Args are what the document, a script, is given.
+	Args []string
+	// Whole marks a prompt, of which no section is passed by.
+	Whole bool
+}
+
+// Passes reports whether the item's path goes through a spot of the document.
+func (r *Route) Passes(spot passage.Spot) bool {
+	if spot.Aside && !r.Whole && !slices.ContainsFunc(strings.Split(spot.Topics, "\n"), r.From.Gist().IsAbout) {
+		return false
+	}
+	return spot.Flags == "" || slices.ContainsFunc(r.Args, func(arg string) bool {
+		matches := func(flag string) bool { return english.Glob(strings.ToLower(flag), arg) }
+		return strings.HasPrefix(arg, "$") || slices.ContainsFunc(strings.Fields(spot.Flags), matches)
+	})
+}
+
+// Gist is what the item's prompt tells its agent to do. It is empty without a prompt.
+func (i *Item) Gist() *proviso.Gist {
+	if prompt := i.Prompt(); prompt != nil && prompt.Gist != nil {
+		return prompt.Gist
+	}
+	return &proviso.Gist{}
+}
