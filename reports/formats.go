@@ -17,8 +17,9 @@ type View struct {
 	// Notices say what is wrong with the daemon that serves the report.
 	Notices []string
 	Version string
-	Verbose bool
-	Colour  bool
+	// All lists the findings that would be folded or cut. Verbose adds info, suppressed and skipped.
+	All, Verbose bool
+	Colour       bool
 }
 
 // Format is an output format.

@@ -29,8 +29,11 @@ type page struct {
 	Lanes        []lane
 	Days         []day
 	// Midnights is an SVG path with a line between each two days.
-	Midnights        string
-	Open, Suppressed []pageFinding
+	Midnights string
+	// Folded are the open findings that are on no job's path.
+	Open, Folded, Suppressed []pageFinding
+	// PartlyChecked counts the enabled items with something unchecked.
+	PartlyChecked int
 }
 
 type concern struct {
@@ -76,32 +79,41 @@ func newPage(v *View) *page {
 		if !slices.Contains(p.Healths, row.Health) {
 			p.Healths = append(p.Healths, row.Health)
 		}
+		if row.Enabled && len(row.Unchecked) > 0 {
+			p.PartlyChecked++
+		}
 		if hours := strings.Count(row.Timeline, "1"); hours > 0 {
 			p.Lanes = append(p.Lanes, lane{row, runsPath(row.Timeline), hours})
 		}
 	}
 	p.addConcerns()
 	p.addDays()
-	p.Open, p.Suppressed = p.describe(v.Report.Findings), p.describe(v.Report.Suppressed)
+	hasJobs := v.Report.HasJobs()
+	for _, f := range p.describe(v.Report.Findings) {
+		if hasJobs && f.Folds() {
+			p.Folded = append(p.Folded, f)
+		} else {
+			p.Open = append(p.Open, f)
+		}
+	}
+	p.Suppressed = p.describe(v.Report.Suppressed)
 	for i := range min(len(p.Open), mostConcerns) {
 		p.Open[i].Expanded = p.Open[i].Severity != Info
 	}
 	return p
 }
 
-// addConcerns lists each ailing item once, then the findings that belong to no item.
+// addConcerns lists each ailing job once, or each skill if there are no jobs, then the findings that belong to no item.
 func (p *page) addConcerns() {
 	var all []concern
-	listed := map[*Finding]bool{}
+	hasJobs := p.Report.HasJobs()
 	for _, row := range p.Rows {
-		// A skill's fault is not listed again after the job that it breaks.
-		isRepeat := listed[row.Worst] && (row.Kind == "skill" || row.Kind == "goal")
-		if tone := row.Health.severity(); tone != "" && row.Worst != nil && !isRepeat {
-			all, listed[row.Worst] = append(all, concern{row.Title, string(row.Health), tone, row.Worst}), true
+		if tone := row.Health.severity(); tone != "" && row.Worst != nil && (row.isWork() || !hasJobs) {
+			all = append(all, concern{row.Title, string(row.Health), tone, row.Worst})
 		}
 	}
 	for i := range p.Report.Findings {
-		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info {
+		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info && !(hasJobs && f.Folds()) {
 			all = append(all, concern{f.Path, string(f.Severity), f.Severity, f})
 		}
 	}

@@ -25,6 +25,8 @@ type Overview struct {
 	OpenCards  int            `json:"open_cards"`
 	// Accepted counts the findings that a waiver or the baseline keeps out of Summary.
 	Accepted int `json:"accepted"`
+	// OffPath counts the errors and warnings in Summary that are on no job's path.
+	OffPath int `json:"off_path"`
 }
 
 // JobStatus is one row of an overview.
@@ -38,9 +40,10 @@ type JobStatus struct {
 	// NextRun is nil if there is none, or if all that the report lists have passed.
 	NextRun *time.Time `json:"next_run"`
 	// NextRunHour then begins the first hour, not yet over, in which the job fires.
-	NextRunHour  time.Time `json:"next_run_hour,omitzero"`
-	Findings     int       `json:"findings"`
-	WorstFinding *Finding  `json:"worst_finding"`
+	NextRunHour  time.Time   `json:"next_run_hour,omitzero"`
+	Findings     int         `json:"findings"`
+	WorstFinding *Finding    `json:"worst_finding"`
+	Unchecked    []Unchecked `json:"unchecked"`
 
 	outlived bool
 }
@@ -56,6 +59,12 @@ func NewOverview(report *Report, now time.Time) *Overview {
 			o.Accepted++
 		}
 	}
+	// A report from before findings were marked has no item with a list of what went unchecked.
+	for i := 0; i < len(report.Findings) && len(report.Items) > 0 && report.Items[0].Unchecked != nil; i++ {
+		if f := &report.Findings[i]; f.Severity != Info && f.Folds() {
+			o.OffPath++
+		}
+	}
 	for _, row := range itemsWorstFirst(report) {
 		switch row.Kind {
 		case "queue":
@@ -64,6 +73,7 @@ func NewOverview(report *Report, now time.Time) *Overview {
 			}
 		case "job":
 			job := JobStatus{ID: row.ID, Name: row.Name, Path: row.Path, Enabled: row.Enabled, Schedule: row.Schedule, Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst}
+			job.Unchecked = row.Unchecked
 			if i := slices.IndexFunc(row.NextRuns, func(at time.Time) bool { return !at.Before(now) }); i >= 0 {
 				job.NextRun = &row.NextRuns[i]
 			} else if job.outlived = len(row.NextRuns) > 0; job.outlived {
@@ -113,9 +123,20 @@ func itemsWorstFirst(report *Report) []itemRow {
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b itemRow) int {
-		return cmp.Or(slices.Index(healthOrder, a.Health)-slices.Index(healthOrder, b.Health), strings.Compare(a.Kind, b.Kind))
+		return cmp.Or(a.standing()-b.standing(), slices.Index(healthOrder, a.Health)-slices.Index(healthOrder, b.Health), strings.Compare(a.Kind, b.Kind))
 	})
 	return rows
+}
+
+// standing puts jobs and queue items before skills and goals, and what is switched off or finished last.
+func (row itemRow) standing() int {
+	switch {
+	case row.Health == Disabled, row.State == "done":
+		return 2
+	case row.isWork():
+		return 0
+	}
+	return 1
 }
 
 var healthOrder = []Health{WontStart, Failing, Stuck, WillStall, Risky, Unknown, Attention, Healthy, Disabled}

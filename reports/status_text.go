@@ -23,6 +23,9 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 			t.line("Cards:    none open")
 		}
 		counts := plural(o.Summary.Errors, "error") + ", " + plural(o.Summary.Warnings, "warning")
+		if o.OffPath > 0 && len(o.Jobs) > 0 {
+			counts += fmt.Sprintf(", of which %d on no job's path", o.OffPath)
+		}
 		if o.Accepted > 0 {
 			counts += fmt.Sprintf("; %d accepted by waiver or baseline, which health leaves out", o.Accepted)
 		}
@@ -64,7 +67,11 @@ func (t *terminal) jobTable(jobs []JobStatus) {
 				worst += fmt.Sprintf(" +%d", job.Findings-1)
 			}
 		}
-		rows = append(rows, [4]string{name, string(job.Health), job.nextRunText(), worst})
+		health := string(job.Health)
+		if gaps := Gaps(job.Unchecked); gaps != "" && job.Enabled {
+			health += " (" + gaps + " not checked)"
+		}
+		rows = append(rows, [4]string{name, health, job.nextRunText(), worst})
 	}
 	var widths [3]int
 	for _, row := range rows {

@@ -15,8 +15,9 @@ import (
 type terminal struct {
 	*bufio.Writer
 	*View
-	// explained holds the rules whose reason has been given; once is enough.
+	// explained holds the reasons and the advice that have been given; once is enough.
 	explained map[string]bool
+	lines     int
 }
 
 const (
@@ -37,7 +38,10 @@ func (t *terminal) paint(colour, text string) string {
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
 
-func (t *terminal) line(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
+func (t *terminal) line(format string, args ...any) {
+	fmt.Fprintf(t, format+"\n", args...)
+	t.lines++
+}
 
 // labelled writes a wrapped paragraph with a hanging label.
 func (t *terminal) labelled(indent, label, text string) {
@@ -49,7 +53,8 @@ func (t *terminal) labelled(indent, label, text string) {
 			fmt.Fprint(t, prefix, word)
 			used = len(indent) + len(label) + 1 + size
 		case used+1+size > columns:
-			fmt.Fprint(t, "\n", strings.Repeat(" ", len(indent)+len(label)+1), word)
+			t.line("")
+			fmt.Fprint(t, strings.Repeat(" ", len(indent)+len(label)+1), word)
 			used = len(indent) + len(label) + 1 + size
 		default:
 			fmt.Fprint(t, " ", word)
@@ -61,23 +66,24 @@ func (t *terminal) labelled(indent, label, text string) {
 	}
 }
 
-// findings writes findings that are in order of path, under a heading for each file.
+// findings writes all of a list that is in order of path, under a heading for each file.
 func (t *terminal) findings(list []Finding, show func(*Finding) bool) {
-	path := ""
+	var shown []*Finding
 	for i := range list {
-		f := &list[i]
-		if !show(f) {
-			continue
+		if show(&list[i]) {
+			shown = append(shown, &list[i])
 		}
-		if f.Path != path {
-			path = f.Path
-			t.line("%s", t.paint(bold, path))
+	}
+	for _, g := range byFile(shown) {
+		t.heading(g)
+		for _, f := range g.findings {
+			t.finding(f, g)
 		}
-		t.finding(f)
+		t.line("")
 	}
 }
 
-func (t *terminal) finding(f *Finding) {
+func (t *terminal) finding(f *Finding, under group) {
 	const indent = "    "
 	level := t.paint(severityColours[f.Severity], string(f.Severity))
 	if f.Reason != "" {
@@ -87,45 +93,49 @@ func (t *terminal) finding(f *Finding) {
 	if f.Source != "" {
 		origin += ", from the " + f.Source
 	}
-	t.line("  %d:%d %s %s %s", f.Line, f.Column, level, t.paint("", f.Message), t.paint(dim, "["+origin+"]"))
-	if e := f.Excerpt; e != nil && e.Before+e.Marked+e.After != "" {
+	place := fmt.Sprintf("%d:%d", f.Line, f.Column)
+	if f.Path != under.path {
+		place = t.paint("", f.Path) + ":" + place
+	}
+	t.line("  %s %s %s %s", place, level, t.paint("", f.Message), t.paint(dim, "["+origin+"]"))
+	// A run's message quotes its record, which need not be shown again.
+	if e := f.Excerpt; e != nil && e.Before+e.Marked+e.After != "" && (t.Verbose || !strings.HasPrefix(f.Rule, "run/")) {
 		before, marked := printable.Line(e.Before), printable.Line(e.Marked)
 		t.line("%s| %s%s%s", indent, before, t.paint(severityColours[f.Severity], marked), printable.Line(e.After))
 		t.line("%s| %s%s", indent, strings.Repeat(" ", cells(before)), t.paint(severityColours[f.Severity], strings.Repeat("^", max(cells(marked), 1))))
 	}
-	if names := f.Items; len(names) > 1 && len(f.Via) == 0 || len(names) > 2 {
-		if len(names) > 8 {
-			names = append(names[:8:8], fmt.Sprintf("and %d more", len(names)-8))
-		}
-		t.labelled(indent, "for:", strings.Join(names, ", "))
-	} else if name := t.storedAs(f); name != "" {
-		t.labelled(indent, "for:", name)
+	t.labelled(indent, "for:", t.concerned(f, under))
+	if len(f.Via) > 2 || under.job == nil {
+		t.labelled(indent, "via:", strings.Join(f.Via, " > "))
 	}
-	t.labelled(indent, "via:", strings.Join(f.Via, " > "))
 	t.labelled(indent, "waiver:", f.Note)
 	if f.Reason == "" {
-		if !t.explained[f.Rule] {
-			t.explained[f.Rule] = true
-			t.labelled(indent, "why:", t.rule(f.Rule).Why)
-		}
-		t.labelled(indent, "do: ", f.Help)
+		t.explainOnce(indent, "why:", t.rule(f.Rule).Why)
+		t.explainOnce(indent, "do: ", f.Help)
 	}
-	t.line("")
 }
 
-// storedAs names the item of a finding in a file that holds many.
-func (t *terminal) storedAs(f *Finding) string {
-	if t.Report == nil || len(f.Involved) == 0 || strings.HasSuffix(strings.ToLower(f.Path), ".md") || f.Involved[0] >= len(t.Report.Items) {
-		return ""
+func (t *terminal) explainOnce(indent, label, text string) {
+	if !t.explained[text] {
+		t.explained[text] = true
+		t.labelled(indent, label, text)
 	}
-	item := t.Report.Items[f.Involved[0]]
-	switch {
-	case item.Format == "crontab" && item.Path == f.Path || item.Format == "queue" && item.Name == "":
-		return ""
-	case item.Name != "" && item.Name != item.ID:
-		return item.Name + " (" + item.ID + ")"
+}
+
+// concerned names the jobs of a finding, unless its heading says as much.
+func (t *terminal) concerned(f *Finding, under group) string {
+	const most = 4
+	names := f.Items
+	if jobs := t.jobsOf(f); len(jobs) > 1 || len(jobs) == 1 && under.job == nil && !strings.HasSuffix(f.Path, ".md") {
+		names = nil
+		for _, job := range jobs {
+			names = append(names, shorten(job.title(), 40))
+		}
 	}
-	return item.ID
+	if len(names) > most+1 && !t.listsAll() {
+		names = append(names[:most:most], fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(names, ", ")
 }
 
 // cells is how many columns of a terminal text takes.

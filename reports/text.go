@@ -12,7 +12,7 @@ import (
 
 func onTerminal(w io.Writer, v *View, write func(*terminal)) error {
 	return buffered(w, func(w *bufio.Writer) error {
-		write(&terminal{w, v, map[string]bool{}})
+		write(&terminal{Writer: w, View: v, explained: map[string]bool{}})
 		return nil
 	})
 }
@@ -20,7 +20,8 @@ func onTerminal(w io.Writer, v *View, write func(*terminal)) error {
 func writeText(w io.Writer, v *View) error {
 	return onTerminal(w, v, func(t *terminal) {
 		report := v.Report
-		t.listed(report.Findings, report.Suppressed, report.Skipped)
+		t.jobsFirst()
+		t.setAside(report.Suppressed, report.Skipped)
 		t.outcomes(v.Plan.Actions)
 		if len(report.Items) == 0 && len(report.Findings) == 0 {
 			t.line("Nothing to sweep in %s.", t.paint("", strings.Join(report.Roots, ", ")))
@@ -34,9 +35,8 @@ func writeText(w io.Writer, v *View) error {
 	})
 }
 
-// listed writes the warnings and errors, and with Verbose all the rest.
-func (t *terminal) listed(findings, suppressed []Finding, skipped []Skipped) {
-	t.findings(findings, func(f *Finding) bool { return t.Verbose || f.Severity != Info })
+// setAside writes, with Verbose, what was suppressed or skipped.
+func (t *terminal) setAside(suppressed []Finding, skipped []Skipped) {
 	if !t.Verbose {
 		return
 	}
@@ -69,6 +69,7 @@ func (t *terminal) summary() {
 		result = t.paint(red, plural(summary.Errors, "error")) + ", " + t.paint(yellow, plural(summary.Warnings, "warning"))
 	}
 	t.line("Swept %s: %s.", strings.Join(swept, ", "), result)
+	t.uncheckedItems()
 	if !report.Complete {
 		t.line("%s Some files could not be fully checked.", t.paint(red, "The sweep is incomplete."))
 	}

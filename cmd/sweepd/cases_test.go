@@ -21,9 +21,11 @@ import (
 //	want RULE [PATH[:LINE]]   a warning or error whose rule starts with RULE
 //	note RULE [PATH[:LINE]]   the same, at any severity
 //	quiet RULE [PATH[:LINE]]  no such warning or error ("*" for any rule)
+//	folded RULE [PATH[:LINE]] a finding, at any severity, that is on no job's path
+//	unchecked WHAT            some item lists WHAT as unchecked
 //	hide TEXT, show TEXT      TEXT is nowhere, or somewhere, in the report and the plan
 //
-// In files, <BOM> and <CR> stand for those characters, <EOF> cuts off the last
+// In files, <BOM>, <CR> and <ESC> stand for those characters, <EOF> cuts off the last
 // newline, and $ROOT is the workspace. X.sqlite holds the SQL that builds it.
 func TestCases(t *testing.T) {
 	names, _ := filepath.Glob("testdata/cases/*.txtar")
@@ -34,7 +36,7 @@ func TestCases(t *testing.T) {
 			f := newFolder(t, nil)
 			f.must(err)
 			for _, file := range archive.Files {
-				content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
+				content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "<ESC>", "\x1b", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
 				if strings.HasSuffix(file.Name, ".sqlite") {
 					f.must(f.database(file.Name, content).Close())
 				} else {
@@ -61,10 +63,12 @@ func TestCases(t *testing.T) {
 func holds(report *reports.Report, output, verb, rest string) bool {
 	rule, place, _ := strings.Cut(rest, " ")
 	found := slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
-		return strings.HasPrefix(f.Rule, strings.TrimSuffix(rule, "*")) && (verb == "note" || f.Severity != reports.Info) &&
+		return strings.HasPrefix(f.Rule, strings.TrimSuffix(rule, "*")) && (verb == "note" || verb == "folded" && !f.Unattended || verb != "folded" && f.Severity != reports.Info) &&
 			slices.Contains([]string{"", f.Path, fmt.Sprint(f.Path, ":", f.Line), fmt.Sprint(f.Path, ":", f.Line, ":", f.Column)}, place)
 	})
-	return map[string]bool{"want": found, "note": found, "quiet": !found, "show": strings.Contains(output, rest), "hide": !strings.Contains(output, rest)}[verb]
+	isUnchecked := slices.ContainsFunc(report.Items, func(item reports.Item) bool { return strings.Contains(reports.Gaps(item.Unchecked), rest) })
+	isShown := strings.Contains(output, rest)
+	return map[string]bool{"want": found, "note": found, "folded": found, "quiet": !found, "unchecked": isUnchecked, "show": isShown, "hide": !isShown}[verb]
 }
 
 func (f folder) database(name, statements string, args ...any) *sql.DB {

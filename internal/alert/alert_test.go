@@ -128,3 +128,20 @@ func TestFailuresLeaveOutTheURL(t *testing.T) {
 		}
 	}
 }
+
+func TestJobsComeFirstAndTheRestIsCounted(t *testing.T) {
+	report := &reports.Report{
+		Complete: true, Items: []reports.Item{{ID: "idle", Kind: "skill"}, {ID: "night", Kind: "job"}},
+		Findings: []reports.Finding{
+			{Fingerprint: "a", Rule: "skill/description", Severity: reports.Error, Item: "idle", Involved: []int{0}},
+			{Fingerprint: "b", Rule: "skill/description", Severity: reports.Error, Item: "idle", Involved: []int{0}},
+			{Fingerprint: "c", Rule: "run/empty", Severity: reports.Warning, Item: "night", Involved: []int{1}, Unattended: true},
+		},
+	}
+	appeared, cleared, _ := new(ledger).compare(report, reports.Warning)
+	m := newMessage(report, appeared, cleared)
+	lines := strings.Split(m.Text, "\n")
+	if !strings.HasPrefix(lines[0], "warning: night") || lines[1] != "new: 2 on no job's path [skill/description]" || len(m.New) != 3 || m.New[0].Item != "night" {
+		t.Errorf("%+v", m)
+	}
+}

@@ -57,17 +57,17 @@ func (l *ledger) compare(report *reports.Report, least reports.Severity) (appear
 	for _, old := range l.Announced {
 		told[old.Fingerprint] = old.Severity
 	}
-	open := map[string]bool{}
+	open, hasJobs := map[string]bool{}, report.HasJobs()
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		if f.Severity.Rank() < least.Rank() {
 			continue
 		}
 		open[f.Fingerprint] = true
-		announced = append(announced, findingOf(f))
+		announced = append(announced, findingOf(f, hasJobs))
 		// A warning that has become an error is news too, unless an incomplete sweep only made it seem to drop.
 		if before := told[f.Fingerprint]; f.Severity.Rank() > before.Rank() {
-			appeared = append(appeared, findingOf(f))
+			appeared = append(appeared, findingOf(f, hasJobs))
 		} else if !report.Complete {
 			announced[len(announced)-1].Severity = before
 		}

@@ -3,6 +3,7 @@ package alert
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -36,14 +37,23 @@ type finding struct {
 	Path        string           `json:"path"`
 	Line        int              `json:"line"`
 	Message     string           `json:"message"`
+	// OffPath marks a finding that is on no job's path, in a workspace that has jobs.
+	OffPath bool `json:"off_path,omitzero"`
 }
 
-func findingOf(f *reports.Finding) finding {
-	return finding{f.Fingerprint, f.Rule, f.Severity, f.Item, f.Path, f.Line, f.Message}
+func findingOf(f *reports.Finding, hasJobs bool) finding {
+	return finding{f.Fingerprint, f.Rule, f.Severity, f.Item, f.Path, f.Line, f.Message, hasJobs && f.Folds()}
+}
+
+func (f finding) urgency() int {
+	if f.OffPath {
+		return f.Severity.Rank()
+	}
+	return reports.Error.Rank() + f.Severity.Rank()
 }
 
 func newMessage(report *reports.Report, appeared, cleared []finding) *message {
-	slices.SortStableFunc(appeared, func(a, b finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(appeared, func(a, b finding) int { return b.urgency() - a.urgency() })
 	host, _ := os.Hostname()
 	m := &message{
 		SchemaVersion: schemaVersion, Host: host, Roots: report.Roots, SweptAt: report.StartedAt, Complete: report.Complete,
@@ -54,17 +64,12 @@ func newMessage(report *reports.Report, appeared, cleared []finding) *message {
 	return m
 }
 
-// list names the worst findings first, in as many lines as the strictest service takes.
+// list names jobs' findings first, the worst first, in as many lines as the strictest service takes.
 func (m *message) list() string {
 	const mostBytes = 1500 // Discord takes 2,000 characters, with the title and the last lines
 	var text strings.Builder
-	all := slices.Concat(m.New, m.Cleared)
-	for i, f := range all {
-		label := string(f.Severity)
-		if i >= len(m.New) {
-			label = "cleared"
-		}
-		line := fmt.Sprintf("%s: %s: %s (%s:%d) [%s]\n", label, clip(cmp.Or(f.Item, f.Path), 60), clip(f.Message, 140), clip(f.Path, 100), f.Line, clip(f.Rule, 50))
+	all := slices.Concat(lines(m.New, ""), lines(m.Cleared, "cleared"))
+	for i, line := range all {
 		if text.Len()+len(line) > mostBytes {
 			fmt.Fprintf(&text, "and %d more; see sweepd status\n", len(all)-i)
 			break
@@ -76,6 +81,23 @@ func (m *message) list() string {
 	}
 	fmt.Fprintf(&text, "Open in %s: errors %d, warnings %d.", clip(strings.Join(m.Roots, ", "), 100), m.Summary.Errors, m.Summary.Warnings)
 	return text.String()
+}
+
+// lines gives a line to each finding of a job, and one to each rule among the rest. Without a label, the severity is one.
+func lines(findings []finding, label string) (all []string) {
+	offPath := map[string]int{}
+	for _, f := range findings {
+		if f.OffPath {
+			offPath[f.Rule]++
+			continue
+		}
+		all = append(all, fmt.Sprintf("%s: %s: %s (%s:%d) [%s]\n",
+			cmp.Or(label, string(f.Severity)), clip(cmp.Or(f.Item, f.Path), 60), clip(f.Message, 140), clip(f.Path, 100), f.Line, clip(f.Rule, 50)))
+	}
+	for _, rule := range slices.Sorted(maps.Keys(offPath)) {
+		all = append(all, fmt.Sprintf("%s: %d on no job's path [%s]\n", cmp.Or(label, "new"), offPath[rule], clip(rule, 50)))
+	}
+	return all
 }
 
 func clip(text string, most int) string {

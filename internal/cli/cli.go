@@ -53,7 +53,7 @@ type app struct {
 	stdout, stderr io.Writer
 
 	configFile, stateDir, format, nowText, failOn string
-	json, verbose                                 bool
+	json, all, verbose                            bool
 	// now is zero unless --now is given.
 	now time.Time
 }
@@ -74,7 +74,8 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "short for --format json")
 	flags.StringVar(&a.failOn, "fail-on", "", "exit 1 on a finding at or above `LEVEL` (error, warning, info), or an incomplete sweep")
 	flags.StringVar(&a.nowText, "now", "", "judge as of `TIME`, such as 2026-10-01T12:00:00Z")
-	flags.BoolVarP(&a.verbose, "verbose", "v", false, "also list info, suppressed and skipped")
+	flags.BoolVar(&a.all, "all", false, "list every warning and error, those on no job's path too")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "--all, and also list info, suppressed and skipped")
 
 	root.AddCommand(a.daemonCommand(), a.statusCommand(), a.applyCommand(), a.undoCommand(), a.initCommand(), a.baselineCommand(), a.rulesCommand())
 	root.AddCommand(classifycmd.Commands(a.classifyEnv())...)
@@ -140,7 +141,7 @@ func (a *app) open(roots []string) (*config.Config, *sweep.Sweeper, error) {
 }
 
 func (a *app) view(sweeper *sweep.Sweeper) *reports.View {
-	return &reports.View{Rules: sweeper.Rules(), LookedFor: formats.LookedFor(), Version: version(), Verbose: a.verbose, Colour: a.wantsColour()}
+	return &reports.View{Rules: sweeper.Rules(), LookedFor: formats.LookedFor(), Version: version(), All: a.all, Verbose: a.verbose, Colour: a.wantsColour()}
 }
 
 func (a *app) wantsColour() bool {
