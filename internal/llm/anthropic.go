@@ -1,85 +1,61 @@
 package llm
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
-	"io"
 	"net/http"
 	"strings"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
-
 	"github.com/sweepd/sweepd/config"
 )
+
+const anthropicVersion = "2026-10-21"
+
+type anthropicRequest struct {
+	Model        string    `json:"model"`
+	MaxTokens    int       `json:"max_tokens"`
+	System       string    `json:"system"`
+	Messages     []message `json:"messages"`
+	OutputConfig struct {
+		Format anthropicFormat `json:"format"`
+	} `json:"output_config"`
+}
+
+type anthropicFormat struct {
+	Type   string `json:"type"`
+	Schema schema `json:"schema"`
+}
+
+type anthropicReply struct {
+	Content    []struct{ Type, Text string } `json:"content"`
+	StopReason string                        `json:"stop_reason"`
+}
 
 func askAnthropic(ctx context.Context, cfg config.Model, req request) (string, error) {
 	auth, err := findCredential(cfg, "ANTHROPIC_API_KEY")
 	if err != nil {
 		return "", err
 	}
-	// A service made directly takes no address or login from the environment.
-	options := []option.RequestOption{
-		option.WithEnvironmentProduction(), option.WithHTTPClient(httpClient), option.WithMiddleware(stopAtSpendLimit),
-	}
-	if cfg.BaseURL != "" {
-		options = append(options, option.WithBaseURL(strings.TrimSuffix(strings.TrimRight(cfg.BaseURL, "/"), "/v1")))
-	}
-	if auth.key != "" {
-		options = append(options, option.WithAPIKey(auth.key))
-	}
-	service := anthropic.NewMessageService(options...)
-	message, err := service.New(ctx, anthropic.MessageNewParams{
-		Model:     cfg.Name,
-		MaxTokens: maxReplyTokens,
-		System:    []anthropic.TextBlockParam{{Text: req.system}},
-		Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(req.user))},
-		OutputConfig: anthropic.OutputConfigParam{Format: anthropic.JSONOutputFormatParam{Schema: map[string]any{
-			"type": req.schema.Type, "properties": req.schema.Properties, "required": req.schema.Required, "additionalProperties": false,
-		}}},
-	})
-	if failed, ok := errors.AsType[*anthropic.Error](err); ok {
-		return "", auth.statusError(failed.StatusCode, failed.RawJSON())
-	} else if err != nil {
-		return "", transportError(err)
-	}
-	return anthropicText(message)
-}
-
-func anthropicText(message *anthropic.Message) (string, error) {
-	switch {
-	case message == nil:
-		return "", unfinished("")
-	case message.StopReason == anthropic.StopReasonRefusal:
+	base := strings.TrimSuffix(strings.TrimRight(cmp.Or(cfg.BaseURL, "https://api.anthropic.com"), "/"), "/v1")
+	messages := endpoint{http.MethodPost, base, "v1/messages", auth, http.Header{"Anthropic-Version": {anthropicVersion}}}
+	body := anthropicRequest{Model: cfg.Name, MaxTokens: maxReplyTokens, System: req.system, Messages: []message{{"user", req.user}}}
+	body.OutputConfig.Format = anthropicFormat{"json_schema", req.schema}
+	var reply anthropicReply
+	switch err := messages.call(ctx, body, &reply); {
+	case err != nil:
+		return "", err
+	case reply.StopReason == "refusal":
 		return "", errRefused
-	case message.StopReason == anthropic.StopReasonMaxTokens:
+	case reply.StopReason == "max_tokens":
 		return "", errTruncated
-	case message.StopReason != anthropic.StopReasonEndTurn:
-		return "", unfinished(string(message.StopReason))
+	case reply.StopReason != "end_turn":
+		return "", unfinished(reply.StopReason)
 	}
 	var text strings.Builder
-	for i := range message.Content {
-		if block := &message.Content[i]; block.Type == "text" {
+	for _, block := range reply.Content {
+		if block.Type == "text" {
 			text.WriteString(block.Text)
 		}
 	}
 	return text.String(), nil
-}
-
-// stopAtSpendLimit keeps the SDK from retrying the one 429 that waiting does not cure.
-func stopAtSpendLimit(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	response, err := next(req)
-	if err != nil || response.StatusCode != http.StatusTooManyRequests {
-		return response, err
-	}
-	body, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return nil, err
-	}
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	if bytes.Contains(body, []byte("enforced_spend_limit_reached")) {
-		response.Header.Set("X-Should-Retry", "false")
-	}
-	return response, nil
 }

@@ -30,6 +30,13 @@ type request struct {
 	schema             schema
 }
 
+type message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+func (r request) messages() []message { return []message{{"system", r.system}, {"user", r.user}} }
+
 // A provider returns the text of a reply that the model finished of its own accord.
 type provider func(ctx context.Context, cfg config.Model, req request) (string, error)
 

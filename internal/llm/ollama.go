@@ -1,50 +1,35 @@
 package llm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/sweepd/sweepd/config"
 )
 
-type ollamaMessage struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
-}
-
 type ollamaChat struct {
-	Model    string          `json:"model"`
-	Messages []ollamaMessage `json:"messages"`
-	Stream   bool            `json:"stream"`
-	Format   schema          `json:"format"`
+	Model    string    `json:"model"`
+	Messages []message `json:"messages"`
+	Stream   bool      `json:"stream"`
+	Format   schema    `json:"format"`
 	Options  struct {
 		Temperature float64 `json:"temperature"`
 	} `json:"options"`
 }
 
 func askOllama(ctx context.Context, cfg config.Model, req request) (string, error) {
-	body, err := json.Marshal(ollamaChat{
-		Model: cfg.Name, Format: req.schema, Messages: []ollamaMessage{{"system", req.system}, {"user", req.user}},
-	})
-	if err != nil {
-		return "", err
-	}
+	body := ollamaChat{Model: cfg.Name, Format: req.schema, Messages: req.messages()}
 	var reply struct {
-		Message    ollamaMessage `json:"message"`
-		Done       bool          `json:"done"`
-		DoneReason string        `json:"done_reason"`
+		Message    message `json:"message"`
+		Done       bool    `json:"done"`
+		DoneReason string  `json:"done_reason"`
 	}
 	switch err := callOllama(ctx, cfg, http.MethodPost, "/api/chat", body, &reply); {
 	case err != nil:
@@ -117,51 +102,10 @@ func ollamaAddress(configured string) string {
 	return strings.TrimRight(address, "/")
 }
 
-// callOllama tries a busy or failing server three times, as the SDKs do.
-func callOllama(ctx context.Context, cfg config.Model, method, path string, body []byte, reply any) error {
+func callOllama(ctx context.Context, cfg config.Model, method, path string, body, reply any) error {
 	auth, err := findCredential(cfg, "")
 	if err != nil {
 		return err
 	}
-	for attempt := 0; ; attempt++ {
-		req, err := http.NewRequestWithContext(ctx, method, ollamaAddress(cfg.BaseURL)+path, bytes.NewReader(body))
-		if err != nil {
-			return transportError(err)
-		}
-		response, raw, err := exchange(req, auth)
-		switch {
-		case err != nil:
-			return transportError(err)
-		case response.StatusCode == http.StatusOK:
-			if err := json.Unmarshal(raw, reply); err != nil {
-				return transportError(err)
-			}
-			return nil
-		case attempt == 2 || response.StatusCode != http.StatusTooManyRequests && response.StatusCode < 500:
-			return auth.statusError(response.StatusCode, string(raw))
-		}
-		pause := 500 * time.Millisecond << attempt
-		if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-			pause = time.Duration(seconds) * time.Second
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
-	}
-}
-
-func exchange(req *http.Request, auth credential) (*http.Response, []byte, error) {
-	req.Header.Set("Content-Type", "application/json")
-	if auth.key != "" {
-		req.Header.Set("Authorization", "Bearer "+auth.key)
-	}
-	response, err := httpClient.Do(req)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer response.Body.Close()
-	raw, err := io.ReadAll(response.Body)
-	return response, raw, err
+	return endpoint{method: method, base: ollamaAddress(cfg.BaseURL), path: path, auth: auth}.call(ctx, body, reply)
 }

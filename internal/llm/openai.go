@@ -1,51 +1,59 @@
 package llm
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"github.com/sweepd/sweepd/config"
 )
+
+type openAIRequest struct {
+	Model          string       `json:"model"`
+	MaxTokens      int          `json:"max_completion_tokens"`
+	Messages       []message    `json:"messages"`
+	ResponseFormat openAIFormat `json:"response_format"`
+}
+
+type openAIFormat struct {
+	Type   string       `json:"type"`
+	Schema openAISchema `json:"json_schema"`
+}
+
+type openAISchema struct {
+	Name   string `json:"name"`
+	Strict bool   `json:"strict"`
+	Schema schema `json:"schema"`
+}
+
+type openAIReply struct {
+	Choices []struct {
+		Message      struct{ Content, Refusal string } `json:"message"`
+		FinishReason string                            `json:"finish_reason"`
+	} `json:"choices"`
+}
 
 func askOpenAI(ctx context.Context, cfg config.Model, req request) (string, error) {
 	auth, err := findCredential(cfg, "OPENAI_API_KEY")
 	if err != nil {
 		return "", err
 	}
-	options := []option.RequestOption{option.WithEnvironmentProduction(), option.WithHTTPClient(httpClient)}
-	if cfg.BaseURL != "" {
-		options = append(options, option.WithBaseURL(withVersionPath(cfg.BaseURL)))
+	base := withVersionPath(cmp.Or(cfg.BaseURL, "https://api.openai.com"))
+	completions := endpoint{method: http.MethodPost, base: base, path: "chat/completions", auth: auth}
+	body := openAIRequest{
+		Model: cfg.Name, MaxTokens: maxReplyTokens, Messages: req.messages(),
+		ResponseFormat: openAIFormat{"json_schema", openAISchema{Name: req.name, Strict: true, Schema: req.schema}},
 	}
-	if auth.key != "" {
-		options = append(options, option.WithAPIKey(auth.key))
+	var reply openAIReply
+	if err := completions.call(ctx, body, &reply); err != nil {
+		return "", err
 	}
-	// The SDK drops the status of an error whose body is not in OpenAI's own form, as compatible servers' often are.
-	var response *http.Response
-	service := openai.NewChatCompletionService(append(options, option.WithResponseInto(&response))...)
-	completion, err := service.New(ctx, openai.ChatCompletionNewParams{
-		Model:               cfg.Name,
-		MaxCompletionTokens: openai.Int(maxReplyTokens),
-		Messages:            []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(req.system), openai.UserMessage(req.user)},
-		ResponseFormat: openai.ChatCompletionNewParamsResponseFormatUnion{OfJSONSchema: &openai.ResponseFormatJSONSchemaParam{
-			JSONSchema: openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: req.name, Strict: openai.Bool(true), Schema: req.schema},
-		}},
-	})
-	if response != nil && response.StatusCode >= http.StatusBadRequest {
-		body, _ := io.ReadAll(response.Body) // the SDK has buffered it
-		return "", auth.statusError(response.StatusCode, string(body))
-	} else if err != nil {
-		return "", transportError(err)
-	}
-	if completion == nil || len(completion.Choices) == 0 {
+	if len(reply.Choices) == 0 {
 		return "", unfinished("")
 	}
-	switch choice := &completion.Choices[0]; {
+	switch choice := reply.Choices[0]; {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		return "", errRefused
 	case choice.FinishReason == "length":

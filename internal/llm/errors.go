@@ -13,28 +13,10 @@ import (
 	"github.com/sweepd/sweepd/config"
 )
 
-const maxResponseBytes = 4 << 20
-
 var (
 	errRefused   = errors.New("the model refused to answer")
 	errTruncated = errors.New("the reply was cut off at the token limit")
 )
-
-// httpClient follows no redirect, so text and key go only where the configuration says.
-var httpClient = &http.Client{
-	Transport:     boundedTransport{},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
-type boundedTransport struct{}
-
-func (boundedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	response, err := http.DefaultTransport.RoundTrip(req)
-	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
-	}
-	return response, err
-}
 
 // credential is an API key and the variable that it came from.
 type credential struct{ variable, key string }
