@@ -10,6 +10,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/directive"
 	"github.com/sweepd/sweepd/internal/repair"
+	"github.com/sweepd/sweepd/internal/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/triggers"
@@ -80,6 +81,7 @@ func (p *Planner) Plan(findings []workspace.Finding, now Circumstances) ([]repor
 		if action.Safety != reports.Manual {
 			changes[action.ID] = p.proposals[proposalKey{first.Owner, first.Fix}].change
 		}
+		action.Item = secret.Redact(action.Item)
 		actions = append(actions, action)
 	}
 	return actions, changes

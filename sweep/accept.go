@@ -18,6 +18,7 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/atomicfile"
 	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -62,8 +63,10 @@ func (a *acceptances) reasonFor(f *workspace.Finding, base string, now time.Time
 	}
 	// A finding that has grown worse, or that a new job reaches, is new.
 	entry, known := a.baseline[f.Fingerprint]
-	if known && f.Severity.Rank() <= entry.Severity.Rank() &&
-		!slices.ContainsFunc(f.Involved(), func(item *workspace.Item) bool { return !slices.Contains(entry.Items, item.ID) }) {
+	isNew := func(item *workspace.Item) bool {
+		return !slices.Contains(entry.Items, item.ID) && !slices.Contains(entry.Items, secret.Redact(item.ID))
+	}
+	if known && f.Severity.Rank() <= entry.Severity.Rank() && !slices.ContainsFunc(f.Involved(), isNew) {
 		return "baseline", ""
 	}
 	return "", ""

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/repair"
+	"github.com/sweepd/sweepd/internal/secret"
 	"github.com/sweepd/sweepd/internal/state"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
@@ -78,13 +79,18 @@ func (s *Sweeper) Apply(ctx context.Context, plan *reports.Plan, only []string) 
 			action.Detail = "a sweep no longer calls for it"
 		case fresh[0].Safety == reports.Manual:
 			action.Detail = "it is now a manual action. " + fresh[0].Reason
-		case fresh[0].SHA256 != action.SHA256 || fresh[0].Diff != action.Diff || fresh[0].MoveTo != action.MoveTo || fresh[0].Safety != action.Safety:
+		case !isSameChange(&fresh[0], action):
 			action.Detail = "a sweep would now make a different change; make a new plan"
 		default:
 			action.Detail, confirmed = "", append(confirmed, action)
 		}
 	}
 	return s.apply(current, confirmed, nil)
+}
+
+// isSameChange masks both diffs, since a plan may come from a release that masked less.
+func isSameChange(a, b *reports.Action) bool {
+	return a.SHA256 == b.SHA256 && a.MoveTo == b.MoveTo && a.Safety == b.Safety && secret.Redact(a.Diff) == secret.Redact(b.Diff)
 }
 
 func laterOf(a, b time.Time) time.Time {

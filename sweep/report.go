@@ -27,7 +27,8 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 		item := items[i]
 		indexes[item] = i
 		report.Items[i] = reports.Item{
-			ID: secret.Redact(item.ID), Name: workspace.Clip(item.Name, 200), Kind: string(item.Kind), Format: item.Format, Path: workspace.Relative(lib.base, item.Place.Path),
+			ID: secret.Redact(item.ID), Name: workspace.Clip(secret.Redact(item.Name), 200),
+			Kind: string(item.Kind), Format: item.Format, Path: workspace.Relative(lib.base, item.Place.Path),
 			Enabled: item.Enabled, Health: health, NextRuns: []time.Time{}, Classification: item.Classification,
 			Unchecked: launchaudit.Unchecked(lib.ws, item),
 		}
@@ -48,7 +49,8 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 	}
 	report.Findings, report.Suppressed = publish(judged.open), publish(judged.suppressed)
 	for _, skipped := range lib.skipped {
-		report.Skipped = append(report.Skipped, reports.Skipped{Path: workspace.Relative(lib.base, skipped.Path), Reason: skipped.Reason})
+		skipped.Path, skipped.Reason = workspace.Relative(lib.base, skipped.Path), secret.Redact(skipped.Reason)
+		report.Skipped = append(report.Skipped, skipped)
 	}
 	slices.SortStableFunc(report.Skipped, func(a, b reports.Skipped) int { return strings.Compare(a.Path, b.Path) })
 	report.Skipped = slices.Compact(report.Skipped)
@@ -59,7 +61,8 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.Item]int) reports.Finding {
 	out := reports.Finding{
 		Rule: f.Rule, Severity: f.Severity, Item: secret.Redact(f.ItemID()), Path: workspace.Relative(base, f.Place.Path), Line: f.Place.Line, Column: f.Place.Column,
-		Excerpt: f.Place.Excerpt, Message: secret.Redact(f.Message), Help: f.Help, Via: make([]string, len(f.Via)), Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
+		Excerpt: f.Place.Excerpt, Message: f.Message, Help: f.Help, Via: make([]string, len(f.Via)),
+		Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
 	}
 	out.Unattended = f.ConcernsAJob()
 	if f.Place.Excerpt != nil {

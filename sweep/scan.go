@@ -128,7 +128,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	}
 	scan.References = text.References
 	for _, found := range references {
-		found.Name = strings.Clone(secret.Redact(found.Name))
+		found.Name = strings.Clone(secret.RedactFound(found.Name))
 		if found.Place = (workspace.Place{Path: text.Path}); found.Required || found.Target == workspace.ToSkill || found.Target == workspace.ToSlash {
 			found.Place = workspace.PlaceIn(text.Path, text.Text, found.Start, found.End)
 		}

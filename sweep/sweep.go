@@ -135,6 +135,8 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	findings = append(findings, detectors.Run(input)...)
 	launchaudit.SpreadSkillFaults(ws, findings)
 	judged := s.settle(findings, ws, accepted, request)
+	conceal(judged.open)
+	conceal(judged.suppressed)
 
 	result := &Result{Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input), Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed}
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}

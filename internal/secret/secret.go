@@ -1,4 +1,5 @@
-// Package secret finds literal credentials in text and masks them.
+// Package secret finds literal credentials in text and masks them. Finding is strict, since a finding
+// costs a person's time. Masking is generous, since a miss gives a credential away.
 package secret
 
 import (
@@ -14,24 +15,6 @@ type Span struct {
 	// Likely is false for what looks like a placeholder or a made-up sample.
 	// Such values are masked all the same.
 	Likely bool
-}
-
-// Redact masks every credential. The result has the same length in bytes and
-// the same lines, so offsets into text still hold.
-func Redact(text string) string {
-	spans := Find(text)
-	if len(spans) == 0 {
-		return text
-	}
-	masked := []byte(text)
-	for _, span := range spans {
-		for i := span.Start; i < span.End; i++ {
-			if masked[i] != '\n' && masked[i] != '\r' {
-				masked[i] = '*'
-			}
-		}
-	}
-	return string(masked)
 }
 
 // Find returns the credentials in text, in order and without overlaps. It uses
@@ -117,7 +100,11 @@ func credentialAt(text string, start, end int) (Span, bool) {
 	}
 	if kind, isPassword := secretName(word); kind != "" {
 		if at, ok := afterAssignment(text, start, end); ok {
-			return valueAt(text, at, kind, isPassword)
+			span, ok := valueAt(text, at, kind, isPassword)
+			if span.Likely && span.Kind == kind && namesAThing(text, start, end) {
+				span.Likely = false
+			}
+			return span, ok
 		}
 	}
 	return Span{}, false
@@ -168,7 +155,8 @@ func valueAt(text string, at int, kind string, isPassword bool) (Span, bool) {
 	if span, ok := vendorToken(text, start, start+len(value)); ok {
 		return span, true
 	}
-	return Span{start, start + len(value), kind, len(value) >= 8 && !isPlaceholder(value) && !isCodeName(value)}, true
+	isCode := isCodeName(value) || !isPassword && isVariable(text[:start], value)
+	return Span{start, start + len(value), kind, len(value) >= 8 && !isPlaceholder(value) && !isCode}, true
 }
 
 func privateKey(text string, start int) (Span, bool) {

@@ -8,11 +8,12 @@ import (
 const (
 	digits        = "0123456789"
 	letters       = "abcdefghijklmnopqrstuvwxyz"
+	capitals      = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	shortestToken = 17
 )
 
 var isTokenByte = func() (table [256]bool) {
-	for _, c := range digits + letters + strings.ToUpper(letters) + "_-" {
+	for _, c := range digits + letters + capitals + "_-" {
 		table[c] = true
 	}
 	return table
@@ -69,34 +70,20 @@ func vendorToken(text string, start, end int) (Span, bool) {
 		if !strings.ContainsAny(body, digits) && strings.ToLower(body) == body {
 			return Span{}, false // words joined by hyphens, such as a package name
 		}
-		return Span{start + len(prefix), end, vendor.kind, looksRandom(body)}, true
+		return Span{start + len(prefix), end, vendor.kind, looksRandom(body) && (prefix != "eyJ" || !isSampleToken(word))}, true
 	}
 	return Span{}, false
-}
-
-func looksRandom(value string) bool {
-	var seen [256]bool
-	distinct := 0
-	for i := range len(value) {
-		if !seen[value[i]] {
-			seen[value[i]] = true
-			distinct++
-		}
-	}
-	return distinct >= 8 && !hasAny(strings.ToLower(value), "example", "xxxx", "your", "placeholder", "redacted", "00000000", "-here", "_here")
-}
-
-func isPlaceholder(value string) bool {
-	return hasAny(strings.ToLower(value), "example", "xxx", "your", "placeholder", "redacted", "changeme", "change-me", "change_me", "sample", "dummy",
-		"test", "fake", "password", "passw0rd", "pass1", "pass!", "secret", "token", "12345", "abc123", "abcdef", "...", "***", "here")
-}
-
-// isCodeName tells a variable, such as config.oauth2_value or DB_PASS_2, from a value.
-func isCodeName(value string) bool {
-	oneCase := strings.ToLower(value) == value || strings.ToUpper(value) == value
-	return strings.Contains(value, ".") && !strings.ContainsAny(value, "!#@") && len(value) < 40 || oneCase && strings.Contains(value, "_")
 }
 
 func hasAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func isToken(c byte) bool { return isTokenByte[c] }
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+func isLower(c byte) bool { return c >= 'a' && c <= 'z' }
+func isUpper(c byte) bool { return c >= 'A' && c <= 'Z' }

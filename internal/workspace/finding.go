@@ -23,7 +23,7 @@ func FileStart(path string) Place { return Place{Path: path, Line: 1, Column: 1}
 // PlaceIn locates text.Content[start:end]. Credentials in the excerpt are masked.
 func PlaceIn(path string, text source.Text, start, end int) Place {
 	// The margin lets a credential that the excerpt cuts through be recognised.
-	const context, longestMark, margin = 80, 240, 4 << 10
+	const context, longestMark, margin, earlierLines = 80, 240, 4 << 10, 300
 	content := text.Content
 	start = min(max(start, 0), len(content))
 	end = min(max(end, start), len(content))
@@ -35,7 +35,9 @@ func PlaceIn(path string, text source.Text, start, end int) Place {
 	lineEnd, _ := source.LineEnd(window, end)
 	lineStart := source.LineStart(window, start)
 	if !strings.Contains(window[:start], "PRIVATE KEY") {
-		window, start, end, lineEnd, lineStart = window[lineStart:lineEnd], start-lineStart, end-lineStart, lineEnd-lineStart, 0
+		// The lines just before may name the program whose password this line holds.
+		kept := max(lineStart-earlierLines, 0)
+		window, start, end, lineEnd, lineStart = window[kept:lineEnd], start-kept, end-kept, lineEnd-kept, lineStart-kept
 	}
 	window = secret.Redact(window)
 	first, last := max(lineStart, start-context), min(lineEnd, end+context)
@@ -66,9 +68,10 @@ func joinLines(text string) string {
 	return strings.Join(lines, " ")
 }
 
-// Clip shortens users' text to one line of about limit bytes, with credentials masked, for use in a message.
+// Clip shortens users' text to one line of about limit bytes, for use in a message. It masks the credentials
+// that a cut could make unrecognisable; the rest are masked when the report is made, after fingerprints.
 func Clip(text string, limit int) string {
-	text = strings.Join(strings.Fields(secret.Redact(text[:min(len(text), limit+(4<<10))])), " ")
+	text = strings.Join(strings.Fields(secret.RedactFound(text[:min(len(text), limit+(4<<10))])), " ")
 	if len(text) <= limit {
 		return strings.Clone(text)
 	}
@@ -80,7 +83,7 @@ func Clip(text string, limit int) string {
 
 // ClipStart is Clip that keeps the end, and the line breaks.
 func ClipStart(text string, limit int) string {
-	text = secret.Redact(text[max(len(text)-limit-(4<<10), 0):])
+	text = secret.RedactFound(text[max(len(text)-limit-(4<<10), 0):])
 	return valid(text[max(len(text)-limit, 0):])
 }
 
