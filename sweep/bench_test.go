@@ -43,6 +43,15 @@ func BenchmarkWarmSweepAfterOneEdit(b *testing.B) {
 	}
 }
 
+// BenchmarkRepeatedProhibition has a hit at every third word, each of which is tried against every exception.
+func BenchmarkRepeatedProhibition(b *testing.B) {
+	s := newScratch(b, map[string]string{"cron.d/a.md": strings.Repeat("do not ask ", 200_000)})
+	for b.Loop() {
+		s.Sweeper = s.cold()
+		s.sweep()
+	}
+}
+
 // BenchmarkColdSweep is for profiles. It sweeps the tree that SWEEPD_BENCH_TREE names, or a generated one.
 func BenchmarkColdSweep(b *testing.B) {
 	root := os.Getenv("SWEEPD_BENCH_TREE")

@@ -86,6 +86,9 @@ type finds struct {
 	incomplete []*wording
 	// programs are the names that start a command.
 	programs *english.Set
+	// coverage and excused spare a sentence with many hits from being searched again for each.
+	coverage pattern.Coverage
+	excused  []*ruleCase
 }
 
 func (f *finds) tryWording(w *wording, i int) {
@@ -102,7 +105,7 @@ func (f *finds) tryWording(w *wording, i int) {
 		f.incomplete = append(f.incomplete, w)
 		return
 	}
-	covers := func(other *pattern.Pattern) bool { return other.Covers(p.Sentence, hit.Anchor) }
+	covers := func(other *pattern.Pattern) bool { return f.coverage.Covers(other, p.Sentence, hit.Anchor) }
 	if !f.comesAfter(w.after, hit.Start) || slices.ContainsFunc(w.except, covers) {
 		return
 	}
@@ -194,7 +197,11 @@ func (f *finds) add(way *ruleCase, seen sighting) {
 	p := f.passage
 	id := way.rule.spec.ID
 	i := slices.IndexFunc(f.matches[f.first:], func(match Match) bool { return match.Rule == id })
-	if i >= 0 && (f.matches[f.first+i].isFirm() || seen.mood != english.Order) || way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
+	if i >= 0 && (f.matches[f.first+i].isFirm() || seen.mood != english.Order) || slices.Contains(f.excused, way) {
+		return
+	}
+	if way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
+		f.excused = append(f.excused, way)
 		return
 	}
 	sentence := p.Range()

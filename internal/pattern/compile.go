@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/sweepd/sweepd/internal/english"
 )
@@ -62,6 +63,8 @@ type Pattern struct {
 	also []*Pattern
 	// needs lists groups of sets; a sentence can match only if it holds one of each group.
 	needs [][]*english.Set
+	// opening is worked out at first use, since most patterns are never searched for.
+	opening func() *opening
 }
 
 // String is the pattern as written.
@@ -140,7 +143,9 @@ func (c *Compiler) compilePart(text string, opensWithVerb bool) (*Pattern, error
 	if err == nil && len(needs) == 0 {
 		err = errors.New("it has no word that must be there")
 	}
-	return &Pattern{start: start, needs: needs}, err
+	p := &Pattern{start: start, needs: needs}
+	p.opening = sync.OnceValue(p.findOpening)
+	return p, err
 }
 
 var spaceBraces = strings.NewReplacer("{", " { ", "}", " } ")

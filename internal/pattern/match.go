@@ -33,18 +33,12 @@ func (p *Pattern) FoundIn(s *english.Sentence, start, end int) bool {
 			return false
 		}
 	}
+	opening := p.opening()
 	for i := start; i < end; i++ {
-		if _, ok := p.MatchAt(s, i); ok {
-			return p.HoldsAround(s)
+		if !opening.allows(&s.Tokens[i]) {
+			continue
 		}
-	}
-	return false
-}
-
-// Covers reports whether some match of the pattern includes token i.
-func (p *Pattern) Covers(s *english.Sentence, i int) bool {
-	for start := i; start >= 0; start-- {
-		if hit, ok := p.MatchAt(s, start); ok && hit.End > i {
+		if _, ok := p.MatchAt(s, i); ok {
 			return p.HoldsAround(s)
 		}
 	}

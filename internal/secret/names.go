@@ -94,6 +94,8 @@ func (s *search) linkAfter(start, end int) (link, int) {
 	closed := s.skip(end, end+4, func(c byte) bool { return strings.IndexByte("\"'`*\\]", c) >= 0 })
 	at := s.skip(closed, closed+longestValue, isBlank)
 	switch rest := s.text[at:]; {
+	case at == closed && !hasPrefix(rest, "=", ":", "："):
+		return unlinked, at
 	case hasPrefix(rest, "==", "://", "::"):
 		return unlinked, at
 	case hasPrefix(rest, ":=", "=>", ":-"):
@@ -104,8 +106,6 @@ func (s *search) linkAfter(start, end int) (link, int) {
 		return byColon, at + 3
 	case hasPrefix(rest, ":"):
 		return byColon, at + 1
-	case at == closed:
-		return unlinked, at
 	case s.text[start] == '-':
 		return byFlag, at
 	case hasPrefix(rest, "is ", "is:"):
@@ -118,7 +118,7 @@ func (s *search) linkAfter(start, end int) (link, int) {
 func (s *search) atName(start, end int) {
 	name := s.text[start:end]
 	how, at := s.linkAfter(start, end)
-	isProse := how == byBlank && len(name) < len("Bearer")
+	isProse := how == byBlank && !strings.EqualFold(name, "password") && !strings.EqualFold(name, "bearer")
 	if how == unlinked || isProse || s.atHeader(name, how, at) {
 		return
 	}

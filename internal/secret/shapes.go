@@ -19,6 +19,9 @@ func (s *search) atShape(start, end int) {
 		}
 		return
 	}
+	if len(word) < shortestBody && !strings.HasPrefix(s.text[end:], ".") {
+		return
+	}
 	for _, prefix := range looserPrefixes {
 		if prefix[0] != word[0] || !strings.HasPrefix(s.text[start:], prefix) {
 			continue
