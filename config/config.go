@@ -48,6 +48,9 @@ type Config struct {
 	Files []string `toml:"-"`
 
 	layers []layer
+	// named are the paths that the user's own settings give. confined maps each other path to the root that it must stay in.
+	named    []string
+	confined map[string]string
 }
 
 // Directive describes the owner's standing policy.

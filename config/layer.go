@@ -108,6 +108,9 @@ func setsRoots(path string) bool {
 // overlay lays the file at path over c. Keys replace; waivers and rule levels add up.
 func (c *Config) overlay(path string, from origin) error {
 	c.Files = append(c.Files, path)
+	if from == found && !isInside(filepath.Dir(path), path) {
+		return fmt.Errorf("%s: a symlink leads it outside the root; to use it all the same, name it with --config", path)
+	}
 	l, err := readLayer(path)
 	if err != nil {
 		return err
@@ -122,6 +125,11 @@ func (c *Config) overlay(path string, from origin) error {
 		if err := c.refuseReach(&own, dir); err != nil {
 			return err
 		}
+	} else {
+		for _, p := range own.paths() {
+			c.named = append(c.named, absolute(*p, dir))
+		}
+		c.named = append(c.named, own.Directive.File)
 	}
 
 	lowerWaivers, lowerRules := c.Waivers, c.Rules
@@ -181,21 +189,4 @@ func (c *Config) refuseReach(own *Config, root string) error {
 		}
 	}
 	return nil
-}
-
-// isInside reports whether path lies in dir once symlinks are resolved. The path need not exist.
-func isInside(dir, path string) bool {
-	rel, err := filepath.Rel(resolve(dir, 0), resolve(path, 0))
-	return err == nil && filepath.IsLocal(rel)
-}
-
-func resolve(path string, links int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return resolved
-	}
-	parent := resolve(filepath.Dir(path), links)
-	if target, err := os.Readlink(path); err == nil && links < 40 {
-		return resolve(absolute(target, parent), links+1)
-	}
-	return filepath.Join(parent, filepath.Base(path))
 }

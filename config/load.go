@@ -47,9 +47,17 @@ func Load(request Request) (*Config, error) {
 	}
 	if request.StateDir != "" {
 		cfg.StateDir = absolute(request.StateDir, "")
+		cfg.named = append(cfg.named, cfg.StateDir)
 	} else if cfg.StateDir == "" {
-		cfg.StateDir = defaultStateDir(cfg.Roots[0])
+		if cfg.StateDir = defaultStateDir(cfg.Roots[0]); filepath.Dir(cfg.StateDir) != cfg.Roots[0] {
+			cfg.named = append(cfg.named, cfg.StateDir) // the user's own, even if the root holds their home
+		}
 	}
+	foundIn := baselineDir
+	if request.File != "" {
+		foundIn = ""
+	}
+	cfg.confine(slices.Concat(cfg.named, roots), foundIn)
 	return cfg, cfg.validate()
 }
 

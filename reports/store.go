@@ -104,12 +104,12 @@ func LatestPath(stateDir string) string { return filepath.Join(stateDir, latestN
 // Latest reads the newest report of a state directory. Without one the error is fs.ErrNotExist.
 func Latest(stateDir string) (*Report, error) {
 	name := LatestPath(stateDir)
-	file, err := files.NewTracker(nil).Read(name, 4*files.MaxStore)
+	content, err := files.ReadIn(stateDir, latestName, 4*files.MaxStore)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	var report Report
-	return &report, parseVersioned(name, "report", file.Bytes(), &report, &report.SchemaVersion)
+	return &report, parseVersioned(name, "report", content, &report, &report.SchemaVersion)
 }
 
 func buffered(w io.Writer, write func(*bufio.Writer) error) error {

@@ -18,6 +18,7 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/atomicfile"
 	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
@@ -28,6 +29,7 @@ type acceptances struct {
 	waivers  []config.Waiver
 	used     []bool
 	baseline map[string]reports.BaselineEntry
+	problems []workspace.Finding
 }
 
 func (s *Sweeper) readAcceptances(request Request) (*acceptances, error) {
@@ -35,10 +37,14 @@ func (s *Sweeper) readAcceptances(request Request) (*acceptances, error) {
 	if request.noBaseline {
 		return a, nil
 	}
-	file, err := files.NewTracker(nil).Read(s.cfg.Baseline, files.MaxStore)
-	if errors.Is(err, fs.ErrNotExist) {
+	file, err := s.readSetting(s.cfg.Baseline, files.MaxStore)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return a, nil
-	} else if err != nil {
+	case errors.Is(err, config.ErrLeavesRoot):
+		a.problems = append(a.problems, formats.Unreadable(s.cfg.Baseline, err))
+		return a, nil
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", s.cfg.Baseline, err)
 	}
 	baseline, err := reports.ParseBaseline(s.cfg.Baseline, file.Bytes())
@@ -128,6 +134,9 @@ func (s *Sweeper) acceptedElsewhere(fresh *reports.Baseline) (kept []reports.Bas
 
 // Baseline accepts today's findings by writing the baseline file anew.
 func (s *Sweeper) Baseline(ctx context.Context, request Request) (*reports.Baseline, error) {
+	if err := s.cfg.CheckPath(s.cfg.Baseline); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", s.cfg.Baseline, err)
+	}
 	if filepath.Base(s.cfg.Baseline) != config.Default().Baseline && files.HoldsOtherThan(s.cfg.Baseline, `"findings"`) {
 		return nil, fmt.Errorf("cannot write %s: it holds something that is not a baseline", s.cfg.Baseline)
 	}

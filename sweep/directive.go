@@ -11,6 +11,7 @@ import (
 	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/frontmatter"
+	"github.com/sweepd/sweepd/internal/source"
 	"github.com/sweepd/sweepd/internal/state"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
@@ -23,13 +24,14 @@ func (s *Sweeper) readDirective(lib *library, memory *state.Memory) {
 		lib.skipped = append(lib.skipped, reports.Skipped{Path: settings.File, Reason: why + ", so the directive check was skipped"})
 	}
 	var text string
-	file, err := files.NewTracker(s.cache.overlay).Read(settings.File, files.MaxMarkdown)
+	file, err := s.readSetting(settings.File, files.MaxMarkdown)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		skip("there is no directive file")
 	case err != nil:
 		lib.ws.Problems = append(lib.ws.Problems, formats.Unreadable(settings.File, err))
 		skip("the directive file could not be read")
+		lib.byPath[settings.File] = nil
 	default:
 		body := file.Slice(frontmatter.Locate(file.Text).Body, len(file.Text))
 		if text = directive.Tidy(body.Content); text == "" {
@@ -50,6 +52,14 @@ func (s *Sweeper) readDirective(lib *library, memory *state.Memory) {
 			s.directive = directive.New(text, settings.Marker, settings.RetiredMarkers, earlier)
 		}
 	}
+}
+
+// readSetting reads a file that the settings name, or that is there by default.
+func (s *Sweeper) readSetting(path string, limit int64) (*source.File, error) {
+	if err := s.cfg.CheckPath(path); err != nil {
+		return nil, err
+	}
+	return files.NewTracker(s.cache.overlay).Read(path, limit)
 }
 
 // unconfirmed returns the repaired jobs whose files nobody has written since.

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,6 +49,7 @@ func discover(cfg *config.Config, enter func(string)) *discovery {
 	}
 	for i, root := range cfg.Roots {
 		info, err := os.Stat(root)
+		err = cmp.Or(err, cfg.CheckPath(root))
 		d.behindLink = i > 0 // roots may overlap
 		switch {
 		case err != nil:

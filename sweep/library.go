@@ -23,8 +23,9 @@ import (
 // library builds one sweep's workspace from units, first those that the walk found and then those that jobs reach.
 type library struct {
 	*discovery
-	cache *cache
-	ws    *workspace.Workspace
+	cache  *cache
+	ws     *workspace.Workspace
+	bounds *bounds
 
 	byPath map[string][]workspace.Document
 	byID   map[files.ID]string
@@ -39,7 +40,7 @@ type library struct {
 
 func newLibrary(d *discovery, c *cache) *library {
 	return &library{
-		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems},
+		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems}, bounds: newBounds(d.cfg),
 		byPath: map[string][]workspace.Document{}, byID: map[files.ID]string{}, skills: map[string]*workspace.Item{}, exists: map[string]bool{},
 	}
 }

@@ -146,7 +146,7 @@ func (s *Sweeper) apply(result *Result, actions []*reports.Action, progress func
 	if len(actions) == 0 {
 		return nil
 	}
-	root, err := state.Open(s.cfg.StateDir)
+	root, err := s.openState()
 	if err != nil {
 		return err
 	}

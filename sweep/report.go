@@ -32,6 +32,7 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 			Enabled: item.Enabled, Health: health, NextRuns: []time.Time{}, Classification: item.Classification,
 			Unchecked: launchaudit.Unchecked(lib.ws, item),
 		}
+		lib.bounds.concealItem(&report.Items[i], item)
 		if item.Queue != nil {
 			report.Items[i].State = string(item.Queue.State)
 		}

@@ -11,7 +11,7 @@ import (
 
 // Store saves a result's report and plan, and returns the report's path. With asLatest it also replaces latest.json.
 func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
-	root, err := state.Open(s.cfg.StateDir)
+	root, err := s.openState()
 	if err != nil {
 		return "", err
 	}
@@ -20,6 +20,13 @@ func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
 		return "", err
 	}
 	return reports.Store{Root: root, Keep: s.cfg.KeepReports}.Save(result.Report, result.Plan, asLatest)
+}
+
+func (s *Sweeper) openState() (*os.Root, error) {
+	if err := s.cfg.CheckPath(s.cfg.StateDir); err != nil {
+		return nil, fmt.Errorf("state directory %s: %w", s.cfg.StateDir, err)
+	}
+	return state.Open(s.cfg.StateDir)
 }
 
 // HasNews reports whether the result must be stored even if its report is the same as the last.

@@ -133,10 +133,11 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 		input.Marker = s.directive.Marker
 	}
 	findings = append(findings, detectors.Run(input)...)
+	findings = append(findings, accepted.problems...)
 	launchaudit.SpreadSkillFaults(ws, findings)
 	judged := s.settle(findings, ws, accepted, request)
-	conceal(judged.open)
-	conceal(judged.suppressed)
+	s.conceal(judged.open, lib.bounds)
+	s.conceal(judged.suppressed, lib.bounds)
 
 	result := &Result{Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input), Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed}
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}
@@ -168,7 +169,12 @@ func (s *Sweeper) plan(lib *library, open []workspace.Finding, memory *state.Mem
 	if s.planner == nil {
 		s.planner = &launchaudit.Planner{Roots: s.cfg.Roots, Matcher: s.matcher, Directive: s.directive, MaxRetries: s.cfg.Queue.MaxRetries}
 	}
-	s.planner.Base, s.planner.Prompt = lib.base, lib.promptReader()
+	readPrompt := lib.promptReader()
+	s.planner.Base = lib.base
+	s.planner.Prompt = func(item *workspace.Item) (workspace.Text, bool) {
+		prompt, ok := readPrompt(item)
+		return prompt, ok && !lib.bounds.excludes(prompt.Path)
+	}
 	isOpen := slices.ContainsFunc(open, func(f workspace.Finding) bool {
 		return f.Place.Path == s.cfg.Directive.File && f.Severity != reports.Info
 	})

@@ -279,3 +279,13 @@ func TestDaemonRecoversFromAFullDisk(t *testing.T) {
 	d.must(os.Remove(d.state + "/filler"))
 	d.awaitReport("a report once there is room", hasItems(2))
 }
+
+func TestDaemonRefusesADirectiveThatBecomesALinkOutOfTheRoot(t *testing.T) {
+	const directive = "system/task-directive.md"
+	d := startOn(t, map[string]string{"cron.d/a.md": calmJob, "system/.keep": "", "../diary.md": "> Diary: a poor harvest.\n"}, "--repair")
+	d.must(os.Symlink("../../diary.md", d.path(directive)))
+	d.awaitReport("the refusal", func(r *reports.Report) bool { return !r.Complete || d.read("cron.d/a.md") != calmJob })
+	if job := d.read("cron.d/a.md"); job != calmJob {
+		t.Errorf("the job became %q", job)
+	}
+}

@@ -34,9 +34,9 @@ func loadLedger(stateDir, channel, destination string) (*ledger, error) {
 	l := &ledger{SchemaVersion: schemaVersion, Destination: destination, fileName: "alerts-" + channel + ".json"}
 	path := filepath.Join(stateDir, l.fileName)
 	var stored ledger
-	file, err := files.NewTracker(nil).Read(path, files.MaxStore)
+	content, err := files.ReadIn(stateDir, l.fileName, files.MaxStore)
 	if err == nil {
-		err = json.Unmarshal(file.Bytes(), &stored)
+		err = json.Unmarshal(content, &stored)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

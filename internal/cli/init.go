@@ -56,6 +56,9 @@ file in a root may not point outside it. It never overwrites a file.`,
 			if err != nil {
 				return err
 			}
+			if err := cfg.CheckPath(cfg.Directive.File); err != nil {
+				return fmt.Errorf("cannot write %s: %w", shortPath(cfg.Directive.File), err)
+			}
 			if err := a.create(cfg.Directive.File, starterDirective); err != nil {
 				return err
 			}

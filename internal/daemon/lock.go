@@ -21,6 +21,9 @@ var (
 
 // holdLock takes the state directory's lock, again if the directory has been replaced since.
 func (d *daemon) holdLock() error {
+	if err := d.cfg.CheckPath(d.cfg.StateDir); err != nil {
+		return fmt.Errorf("state directory %s: %w", d.cfg.StateDir, err)
+	}
 	path := filepath.Join(d.cfg.StateDir, lockName+".lock")
 	if d.lock != nil && d.lock.Path() == path {
 		if held, err := d.lock.Stat(); err == nil && files.IDOf(held) == identity(path) {

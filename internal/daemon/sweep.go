@@ -104,6 +104,10 @@ func (d *daemon) routeCaptures(ctx context.Context) {
 	if d.intakeRetry = (time.Time{}); d.intake == nil {
 		return
 	}
+	if err := d.cfg.CheckPath(d.cfg.Intake.Dir); err != nil {
+		d.Log.Error("the intake folder is not read", zap.String("dir", d.cfg.Intake.Dir), zap.Error(err))
+		return
+	}
 	d.watcher.watch(d.cfg.Intake.Dir)
 	routed, retryAt, err := d.intake.Poll(d.pulse.excuseRequests(ctx, d.cfg.Model.Timeout.Duration), time.Now())
 	for _, capture := range routed {

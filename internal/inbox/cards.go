@@ -25,9 +25,17 @@ func OpenCards(root string) (int, error) {
 // named in the error, and the rest are still returned.
 func List(root string) ([]Record, error) {
 	ids, err := idsIn(root, recordDir)
+	if len(ids) == 0 {
+		return []Record{}, err
+	}
+	workspace, openErr := os.OpenRoot(root)
+	if openErr != nil {
+		return nil, openErr
+	}
+	defer workspace.Close()
 	records, problems := make([]Record, 0, len(ids)), []error{err}
 	for _, id := range ids {
-		if record, err := readRecord(os.DirFS(root), id); err != nil {
+		if record, err := readRecord(workspace.FS(), id); err != nil {
 			problems = append(problems, err)
 		} else {
 			records = append(records, *record)

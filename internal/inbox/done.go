@@ -3,10 +3,10 @@ package inbox
 import (
 	"encoding/json"
 	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/state"
 )
 
 const doneFileName = "intake.json"
@@ -30,7 +30,7 @@ type doneFile struct {
 
 func loadDone(options Options) map[string]stamp {
 	var saved doneFile
-	raw, err := os.ReadFile(filepath.Join(options.StateDir, doneFileName))
+	raw, err := files.ReadIn(options.StateDir, doneFileName, files.MaxStore)
 	if err != nil || json.Unmarshal(raw, &saved) != nil || saved.Files == nil ||
 		saved.SchemaVersion != schemaVersion || saved.Root != options.Root || saved.Dir != options.Dir {
 		return map[string]stamp{}
@@ -38,9 +38,13 @@ func loadDone(options Options) map[string]stamp {
 	return saved.Files
 }
 
-func saveDone(options Options, files map[string]stamp) {
-	raw, err := json.Marshal(doneFile{schemaVersion, options.Root, options.Dir, files})
-	if err == nil && os.MkdirAll(options.StateDir, 0o755) == nil {
-		_ = atomicfile.WritePath(filepath.Join(options.StateDir, doneFileName), raw, fileMode)
+func saveDone(options Options, done map[string]stamp) {
+	raw, err := json.Marshal(doneFile{schemaVersion, options.Root, options.Dir, done})
+	if err != nil {
+		return
+	}
+	if root, err := state.Open(options.StateDir); err == nil {
+		defer root.Close()
+		_ = atomicfile.Write(root, doneFileName, raw, fileMode)
 	}
 }

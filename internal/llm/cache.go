@@ -4,17 +4,21 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/state"
 )
 
 const cacheVersion = 1
 
 // cache keeps checked answers, a file for each. It only saves calls, so any failure is a miss.
-type cache struct{ dir string }
+type cache struct {
+	// dir is relative to stateDir, out of which no symlink can lead.
+	stateDir, dir string
+}
 
 type cacheEntry struct {
 	SchemaVersion int             `json:"schema_version"`
@@ -25,7 +29,7 @@ func newCache(parent string) cache {
 	if parent == "" {
 		return cache{}
 	}
-	return cache{filepath.Join(parent, "answers")}
+	return cache{filepath.Dir(parent), filepath.Join(filepath.Base(parent), "answers")}
 }
 
 // cacheKey covers all that shapes an answer, so a new prompt or model never meets an old one.
@@ -42,7 +46,7 @@ func (c cache) read(key string) json.RawMessage {
 		return nil
 	}
 	var entry cacheEntry
-	raw, err := os.ReadFile(filepath.Join(c.dir, key))
+	raw, err := files.ReadIn(c.stateDir, filepath.Join(c.dir, key), maxResponseBytes)
 	if err != nil || json.Unmarshal(raw, &entry) != nil || entry.SchemaVersion != cacheVersion {
 		return nil
 	}
@@ -51,17 +55,20 @@ func (c cache) read(key string) json.RawMessage {
 
 func (c cache) write(key string, answer json.RawMessage) {
 	raw, err := json.Marshal(cacheEntry{cacheVersion, answer})
-	if err != nil || c.dir == "" || os.MkdirAll(c.dir, 0o755) != nil {
+	if err != nil || c.dir == "" {
 		return
 	}
-	root, err := os.OpenRoot(c.dir)
+	root, err := state.Open(c.stateDir)
 	if err != nil {
 		return
 	}
 	defer root.Close()
-	// The cache can be the first thing in the state directory, before a sweep has told git to ignore it.
-	if _, err := root.Lstat(".gitignore"); err != nil {
-		_ = atomicfile.Write(root, ".gitignore", []byte("*\n"), 0o644)
+	if root.MkdirAll(c.dir, 0o700) != nil {
+		return
 	}
-	_ = atomicfile.Write(root, key, raw, 0o600)
+	// The state directory may be one that git is not told to ignore.
+	if _, err := root.Lstat(filepath.Join(c.dir, ".gitignore")); err != nil {
+		_ = atomicfile.Write(root, filepath.Join(c.dir, ".gitignore"), []byte("*\n"), 0o644)
+	}
+	_ = atomicfile.Write(root, filepath.Join(c.dir, key), raw, 0o600)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/atomicfile"
 	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/source"
 )
 
 const (
@@ -36,7 +37,11 @@ type Memory struct {
 func Recall(dir string) (*Memory, error) {
 	path := filepath.Join(dir, memoryFile)
 	memory := &Memory{SchemaVersion: memoryVersion}
-	file, err := files.NewTracker(nil).Read(path, files.MaxStore)
+	content, err := files.ReadIn(dir, memoryFile, files.MaxStore)
+	var file *source.File
+	if err == nil {
+		file, err = source.Decode(content)
+	}
 	if err == nil {
 		err = json.Unmarshal([]byte(file.Text), memory)
 	}
