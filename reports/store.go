@@ -37,6 +37,7 @@ func (s Store) Save(report *Report, plan *Plan, asLatest bool) (string, error) {
 		return "", fmt.Errorf("cannot store the report in %s: %w", filepath.Join(s.Root.Name(), storeDir), files.Cause(err))
 	}
 	s.prune()
+	s.closePlans()
 	return filepath.Join(s.Root.Name(), name), nil
 }
 
@@ -59,7 +60,7 @@ func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err
 		at = at.Add(time.Millisecond)
 	}
 	if err == nil {
-		err = atomicfile.Stream(s.Root, planBeside(name), 0o644, func(w io.Writer) error { return WriteJSON(w, plan) })
+		err = atomicfile.Stream(s.Root, planBeside(name), 0o600, func(w io.Writer) error { return WriteJSON(w, plan) })
 	}
 	if err != nil || !asLatest {
 		return name, err
@@ -82,20 +83,34 @@ func PlanPath(reportPath string) string {
 	return filepath.Join(filepath.Dir(reportPath), strings.Replace(filepath.Base(reportPath), "sweep-", "plan-", 1))
 }
 
-// prune deletes the oldest sweeps. Only files with exactly sweepd's own names are touched.
+// prune deletes the oldest sweeps.
 func (s Store) prune() {
-	entries, _ := fs.ReadDir(s.Root.FS(), storeDir)
-	var own []string
-	for _, entry := range entries {
-		if _, err := time.Parse("sweep-"+stampLayout+".json", entry.Name()); err == nil && entry.Type().IsRegular() {
-			own = append(own, path.Join(storeDir, entry.Name()))
-		}
-	}
+	own := s.ownNames("sweep-")
 	for _, name := range own[:max(len(own)-s.Keep, 0)] {
 		_ = s.Root.Remove(planBeside(name)) // what stays is tried again after the next sweep
 		_ = s.Root.Remove(name)
 	}
 	atomicfile.RemoveStale(s.Root, storeDir, time.Hour)
+}
+
+// closePlans takes from other users the plans that earlier releases left readable. A plan holds whole jobs.
+func (s Store) closePlans() {
+	for _, name := range s.ownNames("plan-") {
+		if info, err := s.Root.Lstat(name); err == nil && info.Mode().Perm()&0o077 != 0 {
+			_ = s.Root.Chmod(name, 0o600) // it may be another user's
+		}
+	}
+}
+
+// ownNames lists, in order of time, the regular files that have exactly the names which a Store gives.
+func (s Store) ownNames(prefix string) (names []string) {
+	entries, _ := fs.ReadDir(s.Root.FS(), storeDir)
+	for _, entry := range entries {
+		if _, err := time.Parse(prefix+stampLayout+".json", entry.Name()); err == nil && entry.Type().IsRegular() {
+			names = append(names, path.Join(storeDir, entry.Name()))
+		}
+	}
+	return names
 }
 
 // LatestPath is where a state directory keeps its newest report.

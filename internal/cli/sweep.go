@@ -162,8 +162,12 @@ func writePlan(path string, plan *reports.Plan) error {
 	}
 	var content bytes.Buffer
 	err := reports.WriteJSON(&content, plan)
+	// A plan holds whole jobs, and a file that is written over would keep its mode.
+	if info, statErr := os.Stat(path); err == nil && statErr == nil && info.Mode().IsRegular() {
+		err = os.Chmod(path, 0o600)
+	}
 	if err == nil {
-		err = atomicfile.WritePath(path, content.Bytes(), 0o644)
+		err = atomicfile.WritePath(path, content.Bytes(), 0o600)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the plan to %s: %w", path, files.Cause(err))

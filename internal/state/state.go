@@ -21,7 +21,10 @@ import (
 // Open returns the state directory, which it makes if need be. All access goes
 // through the root, so a symlink planted in a stranger's .sweepd leads nowhere.
 func Open(dir string) (*os.Root, error) {
-	err := os.MkdirAll(dir, 0o755)
+	err := os.MkdirAll(filepath.Dir(dir), 0o755)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700) // one that exists keeps its mode, and so its readers
+	}
 	var root *os.Root
 	if err == nil {
 		root, err = os.OpenRoot(dir)

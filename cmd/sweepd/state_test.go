@@ -1,0 +1,42 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+func (f folder) expectMode(pattern string, want fs.FileMode) {
+	f.t.Helper()
+	paths, _ := filepath.Glob(f.path(pattern))
+	if len(paths) == 0 {
+		f.t.Errorf("there is no %s", pattern)
+	}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if f.must(err); info.Mode().Perm() != want {
+			f.t.Errorf("%s has mode %o, want %o", path, info.Mode().Perm(), want)
+		}
+	}
+}
+
+func TestPlansAndNewStateAreTheOwnersAlone(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o022))
+	f := newFolder(t, map[string]string{
+		"cron.d/a.md": calmJob, "system/task-directive.md": policy,
+		"../shared/reports/plan-20200101T000000.000Z.json": "{}", "../earlier.json": "",
+	})
+	f.run("--plan-out", "new.json", f.root)
+	f.expectMode(".sweepd", 0o700)
+	f.expectMode(".sweepd/reports/plan-*", 0o600)
+	f.expectMode("../new.json", 0o600)
+
+	f.run("--plan-out", "earlier.json", "--state-dir", "shared", f.root)
+	f.expectMode("../earlier.json", 0o600)
+	f.expectMode("../shared/reports/plan-*", 0o600)
+	f.expectMode("../shared", 0o755)
+	f.expectMode("../shared/reports/sweep-*", 0o644)
+	f.expectMode("../shared/reports/latest.json", 0o644)
+}
