@@ -13,7 +13,9 @@ type Overview struct {
 	Roots         []string  `json:"roots"`
 	SweptAt       time.Time `json:"swept_at"`
 	AgeSeconds    int64     `json:"age_seconds"`
-	// Stale is true when the schedule has called for a newer report.
+	// AheadSeconds is how far in the future the report is dated. Its age is then unknown.
+	AheadSeconds int64 `json:"ahead_seconds,omitzero"`
+	// Stale is true when the schedule has called for a newer report, or its age is unknown.
 	Stale         bool        `json:"stale"`
 	Complete      bool        `json:"complete"`
 	DaemonRunning bool        `json:"daemon_running"`
@@ -53,6 +55,9 @@ func NewOverview(report *Report, now time.Time) *Overview {
 	o := &Overview{
 		SchemaVersion: SchemaVersion, Roots: report.Roots, SweptAt: report.StartedAt, AgeSeconds: int64(max(now.Sub(report.StartedAt), 0).Seconds()),
 		Complete: report.Complete, Summary: report.Summary, Queue: map[string]int{},
+	}
+	if ahead := report.StartedAt.Sub(now); ahead > clockSlack {
+		o.AheadSeconds, o.Stale = int64(ahead.Seconds()), true
 	}
 	for _, f := range report.Suppressed {
 		if f.Reason == "waiver" || f.Reason == "baseline" {

@@ -30,7 +30,11 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 			counts += fmt.Sprintf("; %d accepted by waiver or baseline, which health leaves out", o.Accepted)
 		}
 		t.line("Findings: %s", counts)
-		report := t.paint("", age(time.Duration(o.AgeSeconds)*time.Second)+" old, of "+strings.Join(o.Roots, ", "))
+		dated := age(time.Duration(o.AgeSeconds)*time.Second) + " old"
+		if o.AheadSeconds > 0 {
+			dated = "dated " + age(time.Duration(o.AheadSeconds)*time.Second) + " in the future (check the clock)"
+		}
+		report := t.paint("", dated+", of "+strings.Join(o.Roots, ", "))
 		if o.Stale {
 			report += "; " + t.paint(red, "stale")
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	latestName = storeDir + "/latest.json"
 	// stampLayout sorts by time and has no colon, which some tools cannot take in a name.
 	stampLayout = "20060102T150405.000Z"
+	// clockSlack is how far ahead a report's time may be without showing that a clock was wrong.
+	clockSlack = time.Minute
 )
 
 // Store keeps reports and plans in a state directory.
@@ -36,7 +39,7 @@ func (s Store) Save(report *Report, plan *Plan, asLatest bool) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot store the report in %s: %w", filepath.Join(s.Root.Name(), storeDir), files.Cause(err))
 	}
-	s.prune()
+	s.prune(name)
 	s.closePlans()
 	return filepath.Join(s.Root.Name(), name), nil
 }
@@ -51,9 +54,9 @@ func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err
 	}
 	defer staged.Discard()
 	// Names go by the real clock, so that a sweep as of another time neither outlives nor evicts the others.
-	at := time.Now().UTC()
+	at := time.Now()
 	for {
-		name = path.Join(storeDir, "sweep-"+at.Format(stampLayout)+".json")
+		name = sweepName(at)
 		if err = staged.Create(name); !errors.Is(err, fs.ErrExist) {
 			break
 		}
@@ -76,6 +79,10 @@ func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err
 	})
 }
 
+func sweepName(at time.Time) string {
+	return path.Join(storeDir, "sweep-"+at.UTC().Format(stampLayout)+".json")
+}
+
 func planBeside(reportName string) string { return strings.Replace(reportName, "/sweep-", "/plan-", 1) }
 
 // PlanPath is the path of the plan that was stored with the report at reportPath.
@@ -83,10 +90,13 @@ func PlanPath(reportPath string) string {
 	return filepath.Join(filepath.Dir(reportPath), strings.Replace(filepath.Base(reportPath), "sweep-", "plan-", 1))
 }
 
-// prune deletes the oldest sweeps.
-func (s Store) prune() {
-	own := s.ownNames("sweep-")
-	for _, name := range own[:max(len(own)-s.Keep, 0)] {
+// prune deletes the oldest sweeps, but never the one just written. Those dated in the future
+// were written before the clock was set back, so they go first.
+func (s Store) prune(written string) {
+	own := slices.DeleteFunc(s.ownNames("sweep-"), func(name string) bool { return name == written })
+	future, _ := slices.BinarySearch(own, sweepName(time.Now().Add(clockSlack)))
+	own = slices.Concat(own[future:], own[:future], []string{written})
+	for _, name := range own[:max(len(own)-max(s.Keep, 1), 0)] {
 		_ = s.Root.Remove(planBeside(name)) // what stays is tried again after the next sweep
 		_ = s.Root.Remove(name)
 	}

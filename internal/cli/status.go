@@ -47,7 +47,7 @@ func (a *app) status(cfg *config.Config) error {
 		return err
 	}
 	overview := reports.NewOverview(report, a.clock())
-	overview.DaemonRunning, overview.Stale = running, isStale(cfg, report.StartedAt, a.clock())
+	overview.DaemonRunning, overview.Stale = running, overview.Stale || isStale(cfg, report.StartedAt, a.clock())
 	// The report knows its workspace even when only --state-dir was given.
 	if len(report.Roots) > 0 {
 		cfg.Roots = report.Roots
