@@ -19,6 +19,7 @@ import (
 // is what remains; its plan starts with the actions that were tried. With
 // respectUndo it leaves alone each file whose repair was undone and that has not changed since.
 func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool) (*Result, error) {
+	lastRepair := repair.Last(s.cfg.StateDir)
 	before, err := s.Run(ctx, request)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,8 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 	if err := s.apply(before, tried, request.Progress); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(tried, func(a *reports.Action) bool { return a.Status == reports.StatusApplied }) {
+	// Whether this repair or another's has changed files, what was read before it is no longer true.
+	if repair.Await(s.cfg.StateDir); len(tried) == 0 && repair.Last(s.cfg.StateDir) == lastRepair {
 		return before, nil
 	}
 	// The files have changed, so the report must say so even if the caller is stopping.
@@ -48,7 +50,13 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 	if err != nil {
 		return nil, err
 	}
-	settled := slices.DeleteFunc(before.Plan.Actions, func(a reports.Action) bool { return a.Status == reports.StatusPlanned })
+	stillCalledFor := map[string]bool{}
+	for _, action := range after.Plan.Actions {
+		stillCalledFor[action.ID] = true
+	}
+	settled := slices.DeleteFunc(before.Plan.Actions, func(a reports.Action) bool {
+		return a.Status == reports.StatusPlanned || a.Status == reports.StatusSkipped && !stillCalledFor[a.ID]
+	})
 	remaining := slices.DeleteFunc(after.Plan.Actions, func(a reports.Action) bool {
 		return slices.ContainsFunc(settled, func(done reports.Action) bool { return done.ID == a.ID && done.Status != reports.StatusApplied })
 	})

@@ -1,15 +1,20 @@
 package sweep
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"time"
 
+	"github.com/sweepd/sweepd/internal/files"
 	"github.com/sweepd/sweepd/internal/state"
 	"github.com/sweepd/sweepd/reports"
 )
 
-// Store saves a result's report and plan, and returns the report's path. With asLatest it also replaces latest.json.
+// Store saves a result's report and plan, and returns the report's path. With asLatest it also
+// replaces latest.json, unless a sweep that began after this one has done so meanwhile.
 func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
 	root, err := s.openState()
 	if err != nil {
@@ -19,7 +24,30 @@ func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
 	if err := rememberDirective(root, result); err != nil {
 		return "", err
 	}
+	// Without the lock the report is still worth storing.
+	if lock, err := state.Lock(root, "reports", 10*time.Second); err == nil {
+		defer lock.Close()
+	}
+	asLatest = asLatest && !s.isOvertaken(result)
 	return reports.Store{Root: root, Keep: s.cfg.KeepReports}.Save(result.Report, result.Plan, asLatest)
+}
+
+func (s *Sweeper) isOvertaken(result *Result) bool {
+	const headSize = 256
+	file, err := files.OpenIn(s.cfg.StateDir, reports.LatestPath(""))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	// The time is a report's second key, and the rest can be large.
+	decoder := json.NewDecoder(io.LimitReader(file, headSize))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		var latest time.Time
+		if token == "started_at" && decoder.Decode(&latest) == nil {
+			return !result.began.IsZero() && latest.After(result.began) && !latest.After(time.Now())
+		}
+	}
+	return false
 }
 
 func (s *Sweeper) openState() (*os.Root, error) {

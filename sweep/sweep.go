@@ -98,6 +98,8 @@ type Result struct {
 	// Unreviewed is why the Reviewer first failed, if it did. The report is then incomplete.
 	Unreviewed error
 
+	// began goes by the real clock, whatever the request's Now.
+	began   time.Time
 	changes map[string]repair.Change
 	// newDirective is the directive's text, if it is not yet remembered.
 	newDirective string
@@ -105,6 +107,7 @@ type Result struct {
 
 // Run sweeps. It writes nothing.
 func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
+	began := time.Now()
 	request.fillDefaults()
 	memory, err := state.Recall(s.cfg.StateDir)
 	if err != nil {
@@ -139,7 +142,10 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	s.conceal(judged.open, lib.bounds)
 	s.conceal(judged.suppressed, lib.bounds)
 
-	result := &Result{Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input), Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed}
+	result := &Result{
+		Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input),
+		Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed, began: began,
+	}
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}
 	if request.candidates == nil {
 		result.Plan.Actions, result.changes = s.plan(lib, judged.open, memory)

@@ -80,7 +80,7 @@ type fileWork struct {
 
 // Apply makes the changes and returns the outcome of each. An error means that no file was touched.
 func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
-	lock, err := state.Lock(r.State, "repair", lockPatience)
+	lock, err := state.Lock(r.State, lockName, lockPatience)
 	if err != nil {
 		return nil, err
 	}

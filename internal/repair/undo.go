@@ -22,7 +22,7 @@ type Reverted struct {
 // stay in the journal for one more try; after that the journal is set aside, and
 // its path is returned so that their originals can be had by hand.
 func (r *Repairer) Undo() (results []Reverted, setAside string, err error) {
-	lock, err := state.Lock(r.State, "repair", lockPatience)
+	lock, err := state.Lock(r.State, lockName, lockPatience)
 	if err != nil {
 		return nil, "", err
 	}

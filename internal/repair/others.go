@@ -1,0 +1,41 @@
+package repair
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/state"
+)
+
+const lockName = "repair"
+
+// Last returns a mark that changes whenever any process begins or ends a repair or an undo in a state directory.
+func Last(stateDir string) string {
+	root, err := os.OpenRoot(stateDir)
+	if err != nil {
+		return ""
+	}
+	defer root.Close()
+	names := journalNames(root)
+	if len(names) == 0 {
+		return ""
+	}
+	info, err := root.Lstat(names[len(names)-1])
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Name(), files.IDOf(info), info.Size(), info.ModTime().UnixNano())
+}
+
+// Await waits for a repair or an undo that is under way, within the usual patience.
+func Await(stateDir string) {
+	root, err := os.OpenRoot(stateDir)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	if lock, err := state.Lock(root, lockName, lockPatience); err == nil {
+		_ = lock.Close()
+	}
+}
