@@ -43,6 +43,8 @@ type Circumstances struct {
 	DirectiveIsOpen bool
 	// Requeues counts how often sweepd has requeued each item, by RequeueKey.
 	Requeues map[string]int
+	// MemoryIsLost is true while sweepd does not know its earlier directives and requeues.
+	MemoryIsLost bool
 }
 
 // Plan returns an action for every warning and error, and the change behind each one that sweepd can apply, by action ID.
@@ -70,6 +72,10 @@ func (p *Planner) Plan(findings []workspace.Finding, now Circumstances) ([]repor
 			p.proposals[key] = proposed
 			if obstacle := p.obstacle(first, risky[first.Owner], now); obstacle != "" {
 				proposed = proposal{obstacle: obstacle}
+			}
+			if now.MemoryIsLost && first.Fix == workspace.InsertDirective && proposed.safety == reports.Safe {
+				proposed.safety = reports.Review
+				proposed.note += " sweepd has lost its record of earlier directives, so check that the job holds none."
 			}
 			proposed.fill(&action, first.Fix, p.Base)
 		}
@@ -166,6 +172,8 @@ func (p *Planner) obstacle(f *workspace.Finding, risky bool, now Circumstances) 
 		return "Its record speaks of a denial or a refusal, so a person must decide; sweepd never relaunches such work."
 	case risky:
 		return "It has an open trigger or stall finding, so it is not launched again. Deal with that first."
+	case now.MemoryIsLost:
+		return "sweepd has lost its count of requeues, so it offers none until state/damaged is dealt with."
 	case tries >= limit:
 		return fmt.Sprintf("It has used up its retries (%d of %d), so a person should find the cause.", tries, limit)
 	}

@@ -16,9 +16,11 @@ type Overview struct {
 	// AheadSeconds is how far in the future the report is dated. Its age is then unknown.
 	AheadSeconds int64 `json:"ahead_seconds,omitzero"`
 	// Stale is true when the schedule has called for a newer report, or its age is unknown.
-	Stale         bool        `json:"stale"`
-	Complete      bool        `json:"complete"`
-	DaemonRunning bool        `json:"daemon_running"`
+	Stale         bool `json:"stale"`
+	Complete      bool `json:"complete"`
+	DaemonRunning bool `json:"daemon_running"`
+	// DaemonFailure is why the running daemon's last sweep failed, if it did.
+	DaemonFailure string      `json:"daemon_failure,omitempty"`
 	Summary       Summary     `json:"summary"`
 	Jobs          []JobStatus `json:"jobs"`
 	// Queue counts queue items by state, and QueueStuck those of any state that are stuck.

@@ -42,9 +42,12 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 			report += "; " + t.paint(red, "incomplete")
 		}
 		t.line("Report:   %s", report)
-		if o.DaemonRunning {
+		switch {
+		case o.DaemonFailure != "":
+			t.line("Daemon:   %s", t.paint(red, "running, but its sweeps are failing: "+o.DaemonFailure))
+		case o.DaemonRunning:
 			t.line("Daemon:   %s", t.paint(green, "running"))
-		} else {
+		default:
 			t.line("Daemon:   %s", t.paint(yellow, "not running"))
 		}
 	})

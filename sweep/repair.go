@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -32,6 +33,10 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 	for i := range before.Plan.Actions {
 		switch action := &before.Plan.Actions[i]; {
 		case action.Safety != reports.Safe:
+		case errors.Is(memory.Loss, state.ErrUnread):
+			action.Status, action.Detail = reports.StatusSkipped, "sweepd cannot read its memory, in which it would record the repair"
+		case respectUndo && memory.Loss != nil:
+			action.Status, action.Detail = reports.StatusSkipped, "sweepd has lost its record of undone repairs; sweepd --repair applies it"
 		case respectUndo && memory.Undone[s.resolved(action.Path)] == action.SHA256:
 			action.Status, action.Detail = reports.StatusSkipped, "its repair was undone, and the file has not changed since"
 		default:
@@ -153,6 +158,9 @@ func (s *Sweeper) choose(plan *reports.Plan, only []string) (chosen []*reports.A
 func (s *Sweeper) apply(result *Result, actions []*reports.Action, progress func(done, total int)) error {
 	if len(actions) == 0 {
 		return nil
+	}
+	if errors.Is(result.memory.Loss, state.ErrUnread) {
+		return fmt.Errorf("%s: %w; nothing was changed", filepath.Join(s.cfg.StateDir, state.MemoryFile), result.memory.Loss)
 	}
 	root, err := s.openState()
 	if err != nil {

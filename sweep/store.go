@@ -59,16 +59,18 @@ func (s *Sweeper) openState() (*os.Root, error) {
 
 // HasNews reports whether the result must be stored even if its report is the same as the last.
 func (r *Result) HasNews() bool {
-	return r.newDirective != "" || slices.ContainsFunc(r.Plan.Actions, func(a reports.Action) bool { return a.Status == reports.StatusApplied })
+	isApplied := func(a reports.Action) bool { return a.Status == reports.StatusApplied }
+	return r.newDirective != "" || r.memory.Damaged || slices.ContainsFunc(r.Plan.Actions, isApplied)
 }
 
+// rememberDirective also has a damaged memory set aside.
 func rememberDirective(root *os.Root, result *Result) error {
 	const mostRemembered = 100
-	if result.newDirective == "" {
+	if result.newDirective == "" && !result.memory.Damaged {
 		return nil
 	}
 	err := state.Remember(root, func(memory *state.Memory) {
-		if !slices.Contains(memory.Directives, result.newDirective) {
+		if result.newDirective != "" && !slices.Contains(memory.Directives, result.newDirective) {
 			memory.Directives = append(memory.Directives[max(len(memory.Directives)-mostRemembered, 0):], result.newDirective)
 		}
 	})

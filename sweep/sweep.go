@@ -6,6 +6,7 @@ package sweep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -100,6 +101,7 @@ type Result struct {
 
 	// began goes by the real clock, whatever the request's Now.
 	began   time.Time
+	memory  state.Memory
 	changes map[string]repair.Change
 	// newDirective is the directive's text, if it is not yet remembered.
 	newDirective string
@@ -136,7 +138,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 		input.Marker = s.directive.Marker
 	}
 	findings = append(findings, detectors.Run(input)...)
-	findings = append(findings, accepted.problems...)
+	findings = slices.Concat(findings, accepted.problems, s.damagedState(memory))
 	launchaudit.SpreadSkillFaults(ws, findings)
 	judged := s.settle(findings, ws, accepted, request)
 	s.conceal(judged.open, lib.bounds)
@@ -144,14 +146,14 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 
 	result := &Result{
 		Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input),
-		Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed, began: began,
+		Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed, began: began, memory: *memory,
 	}
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}
 	if request.candidates == nil {
 		result.Plan.Actions, result.changes = s.plan(lib, judged.open, memory)
 		s.cache.watchRest(lib, walked, request.Watch)
 	}
-	if s.directive != nil && !slices.Contains(memory.Directives, s.directive.Text) {
+	if s.directive != nil && !slices.Contains(memory.Directives, s.directive.Text) && !errors.Is(memory.Loss, state.ErrUnread) {
 		result.newDirective = s.directive.Text
 	}
 	s.cache.previous = nil
@@ -184,7 +186,7 @@ func (s *Sweeper) plan(lib *library, open []workspace.Finding, memory *state.Mem
 	isOpen := slices.ContainsFunc(open, func(f workspace.Finding) bool {
 		return f.Place.Path == s.cfg.Directive.File && f.Severity != reports.Info
 	})
-	return s.planner.Plan(open, launchaudit.Circumstances{DirectiveIsOpen: isOpen, Requeues: memory.Requeues})
+	return s.planner.Plan(open, launchaudit.Circumstances{DirectiveIsOpen: isOpen, Requeues: memory.Requeues, MemoryIsLost: memory.Loss != nil})
 }
 
 // promptReader reads prompts again for the few uses that need their text. Items come grouped by file, so it keeps one file.

@@ -155,6 +155,9 @@ func TestHealthShowsAFullDisk(t *testing.T) {
 	m.write("cron.d/b.md", stallingJob)
 	m.awaitAnswer("/healthz", 503, "no space left")
 	m.awaitAnswer("/metrics", 200, "sweepd_healthy 0")
+	if status := m.run("status", "--state-dir", filepath.Dir(filler)); !strings.Contains(status, "sweeps are failing") {
+		t.Errorf("status says %s", status)
+	}
 	m.must(os.Remove(filler))
 	m.awaitAnswer("/healthz", 200, `"healthy": true`)
 }

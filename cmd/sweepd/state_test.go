@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -39,4 +41,31 @@ func TestPlansAndNewStateAreTheOwnersAlone(t *testing.T) {
 	f.expectMode("../shared", 0o755)
 	f.expectMode("../shared/reports/sweep-*", 0o644)
 	f.expectMode("../shared/reports/latest.json", 0o644)
+}
+
+func TestDaemonGoesOnWithADamagedMemory(t *testing.T) {
+	d := startOn(t, map[string]string{"cron.d/a.md": calmJob}, "--repair")
+	d.write(".sweepd/memory.json", "")
+	d.write("skills/oven/skill.md", "---\nname: oven\ndescription: Bakes.\n---\nHeat it.\n")
+	d.write("cron.d/b.md", stallingJob)
+	d.eventually("a sweep or its failure", func() bool {
+		return strings.Contains(d.logged(), "the sweep failed") || strings.Contains(d.read(".sweepd/reports/latest.json"), stallRule)
+	})
+	report := d.awaitReport("a report", anyReport)
+	// It cannot tell whether the owner has undone that rename.
+	if !hasFinding("state/damaged", ".sweepd/memory.json")(report) || !hasFinding("skill/file-name", "skills/oven/skill.md")(report) {
+		t.Errorf("the findings are %+v", report.Findings)
+	}
+}
+
+func TestStatusShowsThatTheDaemonsSweepsFail(t *testing.T) {
+	d := startOn(t, map[string]string{"cron.d/a.md": calmJob})
+	d.write("sweepd-baseline.json", "{")
+	d.awaitLog("the sweep failed", 1)
+	output, err := d.command("status", "--fail-on", "error", d.root).Output()
+	if err == nil || !regexp.MustCompile(`sweeps are failing: .*not a sweepd baseline`).Match(output) {
+		t.Fatalf("%v: %s", err, output)
+	}
+	d.must(os.Remove(d.path("sweepd-baseline.json")))
+	d.eventually("a healthy status", func() bool { return !strings.Contains(d.run("status", "--json", d.root), "daemon_failure") })
 }

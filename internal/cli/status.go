@@ -36,9 +36,11 @@ does not sweep, and writes nothing.`,
 }
 
 func (a *app) status(cfg *config.Config) error {
-	running := daemon.IsRunning(cfg.StateDir)
+	running, failure := daemon.IsRunning(cfg.StateDir), daemon.Failure(cfg.StateDir)
 	report, err := reports.Latest(cfg.StateDir)
 	switch {
+	case err != nil && failure != "":
+		return fmt.Errorf("no report in %s; the daemon is running, but its sweeps are failing: %s", shortPath(cfg.StateDir), failure)
 	case errors.Is(err, fs.ErrNotExist) && running:
 		return fmt.Errorf("no report in %s yet; the daemon is running, and its log says how its first sweep is going", shortPath(cfg.StateDir))
 	case errors.Is(err, fs.ErrNotExist):
@@ -48,6 +50,7 @@ func (a *app) status(cfg *config.Config) error {
 	}
 	overview := reports.NewOverview(report, a.clock())
 	overview.DaemonRunning, overview.Stale = running, overview.Stale || isStale(cfg, report.StartedAt, a.clock())
+	overview.DaemonFailure = failure
 	// The report knows its workspace even when only --state-dir was given.
 	if len(report.Roots) > 0 {
 		cfg.Roots = report.Roots
@@ -59,7 +62,7 @@ func (a *app) status(cfg *config.Config) error {
 	if err := a.print(overview, func() error { return reports.WriteOverview(a.stdout, view, overview) }); err != nil || a.failOn == "" {
 		return err
 	}
-	if overview.Stale || a.meetsFailOn(report) {
+	if overview.Stale || failure != "" || a.meetsFailOn(report) {
 		return exit.With(exit.Failed, nil)
 	}
 	return nil

@@ -43,6 +43,8 @@ type daemon struct {
 	*settings
 	watcher *watcher
 	lock    *flock.Flock
+	// failing is held while sweeps fail.
+	failing *flock.Flock
 	pulse   *pulse
 	health  *health
 	alerts  *alert.Notifier
@@ -75,6 +77,7 @@ func Run(ctx context.Context, options Options) error {
 	d.health = newHealth(d.pulse)
 	defer d.watcher.close()
 	defer d.unlock()
+	defer d.showFailure(nil)
 	if err := d.holdLock(); err != nil && !errors.Is(err, errRootMissing) {
 		return err
 	}

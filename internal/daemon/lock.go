@@ -58,16 +58,19 @@ func (d *daemon) unlock() {
 }
 
 // IsRunning reports whether a daemon is using a state directory. It writes nothing.
-func IsRunning(stateDir string) bool {
+func IsRunning(stateDir string) bool { return isHeld(stateDir, lockName) }
+
+// isHeld waits a moment, since another process may have the lock only to ask the same.
+func isHeld(stateDir, name string) bool {
 	root, err := os.OpenRoot(stateDir)
 	if err != nil {
 		return false
 	}
 	defer root.Close()
-	if _, err := root.Stat(lockName + ".lock"); err != nil {
+	if _, err := root.Stat(name + ".lock"); err != nil {
 		return false
 	}
-	lock, err := state.Lock(root, lockName, 0)
+	lock, err := state.Lock(root, name, 50*time.Millisecond)
 	if err == nil {
 		_ = lock.Close()
 	}

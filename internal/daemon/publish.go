@@ -31,6 +31,7 @@ func (d *daemon) state() monitor.State {
 // publish passes on a sweep's outcome. A sweep whose report could not be stored
 // has both a result and an error, and people still hear of its findings.
 func (d *daemon) publish(result *sweep.Result, failure error, took time.Duration) {
+	d.showFailure(failure)
 	problems := rootProblems(d.cfg.Roots)
 	if failure != nil {
 		problems = append(problems, "the last sweep failed: "+failure.Error())

@@ -86,6 +86,9 @@ func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
 	}
 	defer lock.Close()
 	j, err := lastJournal(r.State)
+	for errors.As(err, new(*damagedError)) {
+		j, err = lastJournal(r.State)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package repair
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,10 +10,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/atomicfile"
+	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/state"
 )
+
+// JournalPrefix opens the name of each journal.
+const JournalPrefix = "repair-"
 
 const (
 	journalDir     = "undo"
@@ -54,14 +61,25 @@ type entry struct {
 func journalNames(dir *os.Root) (names []string) {
 	entries, _ := fs.ReadDir(dir.FS(), journalDir)
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "repair-") && strings.HasSuffix(e.Name(), ".json") {
+		if strings.HasPrefix(e.Name(), JournalPrefix) && strings.HasSuffix(e.Name(), ".json") {
 			names = append(names, path.Join(journalDir, e.Name()))
 		}
 	}
 	return names
 }
 
-// lastJournal returns the newest journal, or nil.
+// damagedError reports a journal that could not be used and has been set aside.
+type damagedError struct {
+	path  string
+	cause error
+}
+
+func (e *damagedError) Error() string {
+	return fmt.Sprintf("the last repair cannot be undone, because its journal is damaged (%v). It is set aside as %s, "+
+		"and the next undo reverts the repair before it", e.cause, e.path)
+}
+
+// lastJournal returns the newest journal, or nil. It sets a damaged one aside, so the caller must hold the lock.
 func lastJournal(dir *os.Root) (*journal, error) {
 	names := journalNames(dir)
 	if len(names) == 0 {
@@ -72,13 +90,18 @@ func lastJournal(dir *os.Root) (*journal, error) {
 	if err == nil {
 		err = json.Unmarshal(data, j)
 	}
-	if j.SchemaVersion > journalVersion {
+	switch {
+	case j.SchemaVersion > journalVersion:
 		err = fmt.Errorf("schema_version %d is from a newer sweepd", j.SchemaVersion)
+	case err == nil:
+		return j, nil
+	case !errors.As(err, new(syscall.Errno)): // a fault of the system says nothing of the content
+		damaged := &damagedError{cause: files.Cause(err)}
+		if damaged.path, err = state.SetAside(dir, j.name); err == nil {
+			return nil, damaged
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(dir.Name(), j.name), err)
-	}
-	return j, nil
+	return nil, fmt.Errorf("%s: %w", filepath.Join(dir.Name(), j.name), err)
 }
 
 // newJournal numbers journals, since the clock can step back.

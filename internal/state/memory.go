@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	memoryFile    = "memory.json"
+	// MemoryFile is the name of the memory in a state directory.
+	MemoryFile    = "memory.json"
 	memoryVersion = 1
 )
 
@@ -31,28 +32,48 @@ type Memory struct {
 	Undone map[string]string `json:"undone"`
 	// Requeues counts how often each queue item was requeued.
 	Requeues map[string]int `json:"requeues"`
+
+	// Loss is why some of the past is unknown, if it is. It lasts until the owner removes the file that was set aside.
+	Loss error `json:"-"`
+	// Damaged is true until the file is set aside, which the next Remember does.
+	Damaged bool `json:"-"`
 }
 
 // Recall reads the memory of a state directory, which need not exist. It writes nothing.
+// A file that cannot be used gives an empty memory with a Loss; only a newer release's is an error.
 func Recall(dir string) (*Memory, error) {
-	path := filepath.Join(dir, memoryFile)
 	memory := &Memory{SchemaVersion: memoryVersion}
-	content, err := files.ReadIn(dir, memoryFile, files.MaxStore)
-	var file *source.File
+	content, err := files.ReadIn(dir, MemoryFile, files.MaxStore)
+	// A fault of the system says nothing of the content, which may be sound.
+	isUnread := errors.As(err, new(syscall.Errno)) && !errors.Is(err, syscall.ELOOP)
 	if err == nil {
-		file, err = source.Decode(content)
-	}
-	if err == nil {
-		err = json.Unmarshal([]byte(file.Text), memory)
+		err = decode(content, memory)
 	}
 	switch {
 	case memory.SchemaVersion > memoryVersion:
-		return nil, fmt.Errorf("%s: schema_version %d is from a newer sweepd", path, memory.SchemaVersion)
-	case err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR):
-		return nil, fmt.Errorf("%s: %w; mend it, or delete it and sweepd will forget earlier directives and undone repairs", path, err)
+		return nil, fmt.Errorf("%s: schema_version %d is from a newer sweepd", filepath.Join(dir, MemoryFile), memory.SchemaVersion)
+	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		if kept := SetAsideSoFar(dir, MemoryFile); len(kept) > 0 {
+			memory.Loss = fmt.Errorf("it was damaged, and is set aside as %s/%s", DamagedDir, filepath.Base(kept[len(kept)-1]))
+		}
+	case isUnread:
+		memory = &Memory{Loss: fmt.Errorf("%w: %w", ErrUnread, err)}
+	default:
+		memory = &Memory{SchemaVersion: memoryVersion, Damaged: true, Loss: fmt.Errorf("it is damaged (%w), and goes to %s/", err, DamagedDir)}
 	}
 	memory.Unconfirmed, memory.Undone, memory.Requeues = orEmpty(memory.Unconfirmed), orEmpty(memory.Undone), orEmpty(memory.Requeues)
 	return memory, nil
+}
+
+// ErrUnread is the Loss of a memory that may be sound, and so is never written over.
+var ErrUnread = errors.New("it cannot be read")
+
+func decode(content []byte, memory *Memory) error {
+	file, err := source.Decode(content)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(file.Text), memory)
 }
 
 func orEmpty[V any](m map[string]V) map[string]V {
@@ -70,13 +91,20 @@ func Remember(root *os.Root, change func(*Memory)) error {
 	}
 	defer lock.Close()
 	memory, err := Recall(root.Name())
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case errors.Is(memory.Loss, ErrUnread):
+		return fmt.Errorf("%s: %w", MemoryFile, memory.Loss)
+	case memory.Damaged:
+		if _, err := SetAside(root, MemoryFile); err != nil {
+			return err
+		}
 	}
 	change(memory)
 	data, err := json.MarshalIndent(memory, "", "  ")
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(root, memoryFile, append(data, '\n'), 0o644)
+	return atomicfile.Write(root, MemoryFile, append(data, '\n'), 0o644)
 }
