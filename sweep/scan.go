@@ -100,6 +100,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	kept := keeper{counts: map[string]int{}}
 	kept.add(triggers.InBytes(text.Content))
 	var references []reference.Found
+	limits := limits{text: text, scan: scan}
 	if text.Role != workspace.Data {
 		isOwnPrompt := text.Role == workspace.Prompt && owner != nil && owner.Skill == nil
 		reader := s.reader
@@ -113,9 +114,8 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			recent := kept.matches[max(len(kept.matches)-4, 0):]
 			buffer = s.matcher.InPassage(append(buffer[:0], recent...), p)
 			kept.add(buffer[len(recent):])
-			if len(references) < mostReferences {
-				references = reference.In(references, p)
-			}
+			references = limits.addReferences(references, p)
+			limits.checkLine(p)
 		}
 		if doc != nil {
 			scan.Foreign = reader.IsForeign()
@@ -197,7 +197,8 @@ func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markd
 		end, _ := source.LineEnd(content[:min(len(content), offset+200)], min(offset, len(content)))
 		return workspace.PlaceIn(text.Path, text.Text, offset, end)
 	}
-	for _, offset := range doc.UnclosedFences[:min(len(doc.UnclosedFences), 10)] {
+	limits := limits{text: text, scan: scan}
+	for _, offset := range firstOf(doc.UnclosedFences, mostUnclosedFences, &limits, "fences that never close") {
 		scan.Problems = append(scan.Problems, workspace.Finding{Rule: "file/unclosed-fence", Severity: reports.Warning, Place: lineAt(offset), Message: "This code fence never closes"})
 	}
 	if doc.TooDeepAt != markdown.None {
@@ -219,7 +220,7 @@ func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markd
 	default:
 		if s.directive != nil {
 			copies := s.directive.Find(content, doc)
-			for _, c := range copies[:min(len(copies), mostMatches)] {
+			for _, c := range firstOf(copies, mostMatches, &limits, "copies of the directive") {
 				scan.Directives = append(scan.Directives, workspace.DirectiveCopy{Place: workspace.PlaceIn(text.Path, text.Text, c.Start, c.MarkerEnd), Current: c.Current})
 			}
 			content = directive.Without(content, copies)

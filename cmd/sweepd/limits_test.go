@@ -42,6 +42,8 @@ func TestLimits(t *testing.T) {
 		"huge front matter":        {job, "---\nid: a\n" + strings.Repeat("k: v\n", 60_000) + "---\nx", "file/too-large"},
 		"deep front matter":        {job, "---\nid: " + strings.Repeat("[", 30_000) + "\n---\nx", "file/too-large"},
 		"deep JSON":                {"queue/pending/t.json", strings.Repeat("[", megabyte), "file/too-large"},
+		"6,000 references":         {job, strings.Repeat("See good.md.\n\n", 6000), "file/too-large"},
+		"a huge line of code":      {job, "```sh\necho " + strings.Repeat("x ", 40_000) + "; rm -rf /\n```\n", "file/too-large"},
 		"a name that is not UTF-8": {"cron.d/caf\xe9.md", stallingJob, stallRule},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -64,6 +66,36 @@ func TestLimits(t *testing.T) {
 				t.Errorf("it took %d MiB", used>>10)
 			}
 		})
+	}
+}
+
+func TestEveryLimitIsReported(t *testing.T) {
+	const line = "0 6 * * * ./run.sh\n"
+	scripts := map[string]string{"crontab": line}
+	transcripts := map[string]string{".claude/scheduled-tasks/count/SKILL.md": "---\nname: count\ndescription: Counts.\n---\n" + calmJob}
+	for i := range 301 {
+		scripts["run.sh"] += fmt.Sprintf("./step%d.sh\n", i%20)
+		scripts[fmt.Sprintf("step%d.sh", i%20)] = "true\n"
+		transcripts[fmt.Sprintf(".claude/projects/shop/%d.jsonl", i)] = "{}\n"
+	}
+	for said, c := range map[string]struct {
+		files    map[string]string
+		complete bool
+	}{
+		"more than 5000 references": {map[string]string{"cron.d/a.md": strings.Repeat("See a.md.\n\n", 5001)}, false},
+		`"findings": []`:            {map[string]string{"cron.d/a.md": strings.Repeat("See a.md.\n\n", 5000)}, true},
+		"more than 16 scripts":      {scripts, false},
+		"script is over 64 KiB":     {map[string]string{"crontab": line, "run.sh": strings.Repeat("true\n", 20_000)}, false},
+		"searched for prompts":      {map[string]string{"crontab": line, "run.sh": strings.Repeat("true\n", 1<<20)}, false},
+		"more than 10 fences":       {map[string]string{"cron.d/a.md": strings.Repeat("- ```\n  x\n", 11)}, true},
+		"more than 300 copies":      {map[string]string{"cron.d/a.md": strings.Repeat(policy+"\n", 301), "system/task-directive.md": policy}, true},
+		"300 newest transcripts":    {transcripts, true},
+	} {
+		f := newFolder(t, c.files)
+		output := f.run("--json", f.root)
+		if !strings.Contains(output, said) || !strings.Contains(output, fmt.Sprint(`"complete": `, c.complete)) {
+			t.Errorf("want %s, and complete to be %v:\n%.1500s", said, c.complete, output)
+		}
 	}
 }
 

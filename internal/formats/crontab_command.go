@@ -46,7 +46,7 @@ func (l *launch) follow(s script) {
 		}
 		if call, ok := l.addCommand(s, c); ok {
 			l.checkCall(s, call, hasTerminal)
-		} else if word, ok := scriptOf(c); ok && len(l.followed) < mostWrappers {
+		} else if word, ok := scriptOf(c); ok {
 			before := l.agents
 			if l.followScript(s, word, argumentsAfter(c, word), guarded); l.agents > before {
 				l.addPassed(s, c)
@@ -101,10 +101,11 @@ func (l *launch) followScript(s script, word shell.Word, args []string, guarded 
 			path = candidate
 		}
 	}
-	if path == "" || slices.Contains(l.followed, path) {
+	if path == "" || slices.Contains(l.followed, path) || !l.mayFollowScript() {
 		return
 	}
 	l.followed = append(l.followed, path)
+	l.checkScriptLength(path)
 	reference := workspace.Reference{Target: workspace.ToScript, Name: path, Place: s.place(word.Start, word.End), Args: args, Required: !guarded && !s.makes(path)}
 	if !l.files.Exists(path) {
 		l.item.References = append(l.item.References, reference)

@@ -239,6 +239,7 @@ func (r *reading) scriptTexts(text source.Text) []workspace.Text {
 	if own.Role == workspace.Program {
 		return []workspace.Text{own}
 	}
+	r.checkScriptLength(r.Path)
 	s, found := parseScript(r.Path, text, r.dir(), nil), prompts{reading: r, linksFiles: true}
 	for _, c := range s.commands {
 		found.addCommand(s, c)

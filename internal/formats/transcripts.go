@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,6 +81,9 @@ func (r *reading) newestTranscript(projects, task string) (newest string) {
 		if started, ok := startOfRun(head, task); ok && (newest == "" || started > newestStart) {
 			newest, newestStart = t.path, started
 		}
+	}
+	if newest == "" && len(all) > mostOpened {
+		r.skip(fmt.Sprintf("none of the %d newest transcripts is of this task, so its last run was not checked", mostOpened))
 	}
 	return newest
 }
