@@ -1,12 +1,16 @@
 package main
 
 import (
+	"context"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
@@ -160,6 +164,35 @@ func TestADatabaseIsReadWhileItIsWrittenAndLeftAsItWas(t *testing.T) {
 	found := hasFinding(stallRule, name)(f.sweep("--repair"))
 	if beside, _ := os.ReadDir(f.path("state")); !found || f.read(name) != before || len(beside) != 1 {
 		t.Errorf("found is %v, and the folder holds %v", found, beside)
+	}
+}
+
+func TestADatabaseIsReadWhileAWriterOpensAndClosesIt(t *testing.T) {
+	const name = "state/openclaw.sqlite"
+	f := newFolder(t, nil)
+	insert := "INSERT INTO cron_jobs VALUES('', 'j', 'j', 1, ?, '{}')"
+	f.must(f.database(name, "PRAGMA journal_mode=WAL; CREATE TABLE beats(n);"+openClawTable+insert, openClawRecord(stallingJob)).Close())
+	var writer sync.WaitGroup
+	writing, stop := context.WithCancel(t.Context())
+	defer writer.Wait()
+	defer stop()
+	writer.Go(func() {
+		for writing.Err() == nil {
+			db, err := sql.Open("sqlite", f.path(name)+"?_pragma=busy_timeout(10000)&_pragma=synchronous(off)")
+			if err == nil {
+				_, err = db.Exec("INSERT INTO beats VALUES(1)")
+				err = errors.Join(err, db.Close())
+			}
+			if err != nil {
+				t.Errorf("the writer failed: %v", err)
+				return
+			}
+		}
+	})
+	for i := range 40 {
+		if report := f.sweep(); !report.Complete || !hasFinding(stallRule, name)(report) {
+			t.Errorf("sweep %d: %+v", i, report.Findings)
+		}
 	}
 }
 

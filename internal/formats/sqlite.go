@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
-	_ "modernc.org/sqlite" // a driver without cgo
+	"golang.org/x/sys/unix"
+	"modernc.org/sqlite" // a driver without cgo
+	codes "modernc.org/sqlite/lib"
 
 	"github.com/sweepd/sweepd/internal/files"
 )
@@ -25,15 +29,73 @@ func (r *reading) queryStore(path, query string, args ...any) ([]row, error) {
 	if !info.Mode().IsRegular() {
 		return nil, files.ErrNotRegular
 	}
-	// With no log beside it nobody has the database open, and a plain reader would leave -wal and -shm files behind.
-	options := "mode=ro&immutable=1"
-	if r.files.Exists(path+"-wal") || r.files.Exists(path+"-journal") {
-		options = "mode=ro&_pragma=busy_timeout(3000)"
+	if err := unix.Access(path, unix.R_OK); err != nil {
+		return nil, err
 	}
-	// A reader would otherwise take part in keeping the log's index. That file is not tracked: every other reader touches it.
-	if _, err := os.Stat(path + "-shm"); err == nil && !strings.Contains(options, "immutable") {
-		options += "&readonly_shm=1"
+	// Tracked, so that a write to either has the store read again.
+	r.files.Exists(path + "-wal")
+	r.files.Exists(path + "-journal")
+
+	// A writer that opens or closes the database makes and removes the files beside it, and so can
+	// invalidate the way in which it was opened here, or change it under a reader that takes no lock.
+	const patience, longestPause = 3 * time.Second, 50 * time.Millisecond
+	deadline := time.Now().Add(patience)
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+		before := databaseFilesOf(path)
+		rows, err := queryOnce(path, before.options(), query, args)
+		after := databaseFilesOf(path)
+		mayBeTorn := before.isAtRest() && after.database != before.database
+		mayPass := err != nil && !isMissingTable(err) && (after != before || isContention(err))
+		if !mayBeTorn && !mayPass || time.Now().After(deadline) {
+			return rows, err
+		}
+		time.Sleep(pause)
 	}
+}
+
+// databaseFiles is the state of a database and of the files that SQLite keeps beside it.
+type databaseFiles struct {
+	database, log, journal fileState
+	hasIndex               bool
+}
+
+// fileState is zero for a file that is absent.
+type fileState struct{ size, modified int64 }
+
+func databaseFilesOf(path string) databaseFiles {
+	stateOf := func(suffix string) fileState {
+		info, err := os.Stat(path + suffix)
+		if err != nil {
+			return fileState{}
+		}
+		return fileState{info.Size(), info.ModTime().UnixNano()}
+	}
+	return databaseFiles{stateOf(""), stateOf("-wal"), stateOf("-journal"), stateOf("-shm") != fileState{}}
+}
+
+// isAtRest reports that all the data is in the main file.
+func (f databaseFiles) isAtRest() bool { return f.log.size == 0 && f.journal == fileState{} }
+
+func (f databaseFiles) options() string {
+	switch {
+	case f.isAtRest():
+		return "mode=ro&immutable=1" // a plain reader would leave -wal and -shm files behind
+	case f.hasIndex:
+		return "mode=ro&readonly_shm=1" // a plain reader would take part in keeping the log's index
+	}
+	return "mode=ro"
+}
+
+// isContention reports the failures that another process's use of the database can cause.
+func isContention(err error) bool {
+	const primaryCode = 0xFF
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && slices.Contains([]int{
+		codes.SQLITE_BUSY, codes.SQLITE_LOCKED, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PROTOCOL, codes.SQLITE_IOERR,
+	}, failure.Code()&primaryCode)
+}
+
+func queryOnce(path, options, query string, args []any) ([]row, error) {
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options + "&_pragma=query_only(1)"}).String())
 	if err != nil {
 		return nil, err
