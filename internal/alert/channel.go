@@ -2,7 +2,6 @@ package alert
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +30,8 @@ type channel struct {
 	news    chan news
 	failing atomic.Bool
 
-	ledger *ledger
+	ledger  *ledger
+	pending pending
 }
 
 func newChannel(name string, log *zap.Logger) *channel {
@@ -41,59 +41,72 @@ func newChannel(name string, log *zap.Logger) *channel {
 // run starts deliveries until running ends. A delivery lasts until sending ends.
 func (c *channel) run(running, sending context.Context) {
 	var latest news
-	var retry <-chan time.Time
-	backoff := firstRetry
+	var wake <-chan time.Time
+	var retry backoff
 	for {
 		select {
 		case <-running.Done():
 			return
 		case next := <-c.news:
-			waiting := retry != nil && next.to != nil && next.to.id == latest.to.id
-			if latest = next; waiting {
-				continue // a busy workspace must not hammer a server that is down
+			if next.to == nil || latest.to == nil || next.to.id != latest.to.id {
+				retry = backoff{}
 			}
-			backoff = firstRetry
-		case <-retry:
+			latest = next
+		case <-wake:
 		}
-		retry = nil
-		err := c.deliver(sending, latest)
-		c.failing.Store(err != nil)
-		if err == nil {
-			latest = news{} // lets go of the report
+		if wake = nil; latest.to == nil {
+			c.failing.Store(false)
 			continue
 		}
-		wait := backoff
-		if refused, ok := errors.AsType[*statusError](err); ok {
-			wait = min(max(wait, refused.retryAfter), lastRetry)
+		u, wait := c.compare(latest)
+		// A busy workspace must not hammer a server that is down.
+		if left := time.Until(retry.until); left > 0 {
+			wake = time.After(left)
+			continue
 		}
-		c.log.Error("an alert could not be delivered; it will be tried again", zap.Duration("in", wait), zap.Error(err))
-		retry, backoff = time.After(wait), min(2*backoff, lastRetry)
+		err := c.deliver(sending, latest, u)
+		if c.failing.Store(err != nil); err != nil {
+			wait = retry.fail(err)
+			c.log.Error("an alert could not be delivered; it will be tried again", zap.Duration("in", wait), zap.Error(err))
+		} else {
+			retry = backoff{}
+		}
+		if wait > 0 {
+			wake = time.After(wait)
+		} else {
+			latest.report = nil // lets go of it
+		}
 	}
 }
 
-func (c *channel) deliver(ctx context.Context, n news) error {
-	if n.to == nil {
-		return nil
-	}
+// compare returns what is to be told now, and how long it is until there may be more.
+func (c *channel) compare(n news) (u update, wait time.Duration) {
 	if c.ledger == nil || c.ledger.Destination != n.to.id {
 		var err error
 		if c.ledger, err = loadLedger(n.stateDir, c.name, n.to.id); err != nil {
 			c.log.Warn("the record of sent alerts cannot be used; open findings will be announced again", zap.Error(err))
 		}
 	}
-	appeared, cleared, announced := c.ledger.compare(n.report, n.least)
-	if len(appeared)+len(cleared) > 0 {
+	u.appeared, u.cleared, u.announced = c.ledger.compare(n.report, n.least)
+	wait = c.pending.holdBack(&u, c.ledger.Announced, time.Now())
+	return u, wait
+}
+
+func (c *channel) deliver(ctx context.Context, n news, u update) error {
+	hasNews := len(u.appeared)+len(u.cleared) > 0
+	if hasNews {
 		ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 		defer cancel()
-		if err := n.to.send(ctx, newMessage(n.report, appeared, cleared)); err != nil {
+		if err := n.to.send(ctx, newMessage(n.report, u.appeared, u.cleared)); err != nil {
 			return err
 		}
 	}
-	if err := c.ledger.record(n.stateDir, announced); err != nil {
+	c.pending.forget(u)
+	if err := c.ledger.record(n.stateDir, u.announced); err != nil {
 		c.log.Error("sent alerts could not be recorded; a restart may repeat them", zap.Error(err))
 	}
-	if len(appeared)+len(cleared) > 0 {
-		c.log.Info("sent an alert", zap.Int("new", len(appeared)), zap.Int("cleared", len(cleared)))
+	if hasNews {
+		c.log.Info("sent an alert", zap.Int("new", len(u.appeared)), zap.Int("cleared", len(u.cleared)))
 	}
 	return nil
 }

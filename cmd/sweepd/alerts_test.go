@@ -1,0 +1,48 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"testing"
+
+	"github.com/sweepd/sweepd/reports"
+)
+
+func (f folder) startNotifying(serve http.HandlerFunc, path, settings string) *runningDaemon {
+	server := httptest.NewServer(serve)
+	f.t.Cleanup(server.Close)
+	f.write("../settings.toml", fmt.Sprintf("[notify]\nwebhook = %q\n%s", server.URL+path, settings))
+	return f.startDaemon("--config", f.path("../settings.toml"))
+}
+
+func TestSavingAJobUnchangedAlertsNobody(t *testing.T) {
+	t.Parallel()
+	const job, marker = "cron.d/a.md", "cron.d/marker.md"
+	alerts := make(chan receivedAlert, 100)
+	d := newFolder(t, map[string]string{job: stallingJob}).startNotifying(func(_ http.ResponseWriter, r *http.Request) {
+		var alert receivedAlert
+		if json.NewDecoder(r.Body).Decode(&alert) == nil {
+			alerts <- alert
+		}
+	}, "", "")
+	next := func() receivedAlert {
+		d.eventually("an alert", func() bool { return len(alerts) > 0 })
+		return <-alerts
+	}
+	next()
+	for _, beginSave := range []func(){
+		func() { d.write(job, "") }, func() { d.write(job, "Count") }, func() { d.must(os.Remove(d.path(job))) },
+	} {
+		beginSave()
+		d.awaitReport("the job half saved", func(r *reports.Report) bool { return !hasFinding(stallRule, job)(r) })
+		d.write(job, stallingJob)
+		d.awaitReport("the job saved", hasFinding(stallRule, job))
+	}
+	d.write(marker, "Run `git push --force`.\n")
+	if got := next(); len(got.New) != 1 || got.New[0].Path != marker || len(got.Cleared) != 0 {
+		t.Errorf("the next alert was %+v", got)
+	}
+}
