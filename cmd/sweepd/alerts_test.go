@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"sync/atomic"
+	"syscall"
 	"testing"
 
 	"github.com/sweepd/sweepd/reports"
@@ -45,4 +47,29 @@ func TestSavingAJobUnchangedAlertsNobody(t *testing.T) {
 	if got := next(); len(got.New) != 1 || got.New[0].Path != marker || len(got.Cleared) != 0 {
 		t.Errorf("the next alert was %+v", got)
 	}
+}
+
+func TestDiscordConfirmsAndADeletedWebhookIsGivenUp(t *testing.T) {
+	t.Parallel()
+	var deleted atomic.Bool
+	var requests atomic.Int32
+	deleted.Store(true)
+	d := newFolder(t, map[string]string{"cron.d/a.md": stallingJob}).startNotifying(func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1); r.URL.RawQuery != "thread_id=7&wait=true" {
+			t.Errorf("the query is %q", r.URL.RawQuery)
+		}
+		if deleted.Load() {
+			http.NotFound(w, r)
+		}
+	}, "/hook?thread_id=7", "format = \"discord\"\ncommand = [\"true\"]\n")
+	d.awaitLog("404 Not Found", 1)
+	// By the time that the other channel tells of a later change, a retry would have come.
+	d.write("cron.d/b.md", "Run `git push --force`.\n")
+	d.awaitLog(`"sent an alert","channel":"command"`, 2)
+	if requests.Load() != 1 {
+		t.Fatalf("%d requests", requests.Load())
+	}
+	deleted.Store(false)
+	d.must(d.cmd.Process.Signal(syscall.SIGHUP))
+	d.awaitLog(`"sent an alert","channel":"webhook"`, 1)
 }

@@ -145,3 +145,21 @@ func TestJobsComeFirstAndTheRestIsCounted(t *testing.T) {
 		t.Errorf("%+v", m)
 	}
 }
+
+func TestOnlyRejectionsInARowEndTheTries(t *testing.T) {
+	own := &destination{mostRejections: webhook{format: "json"}.mostRejections()}
+	var retry backoff
+	for _, code := range []int{http.StatusNotFound, http.StatusBadGateway, http.StatusTooManyRequests} {
+		for range 9 {
+			if retry.fail(&statusError{code: code}); retry.hasGivenUp(own) {
+				t.Fatalf("gave up at a %d", code)
+			}
+		}
+	}
+	for range 10 {
+		retry.fail(&statusError{code: http.StatusNotFound})
+	}
+	if !retry.hasGivenUp(own) {
+		t.Error("it is still trying")
+	}
+}

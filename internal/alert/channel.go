@@ -48,7 +48,8 @@ func (c *channel) run(running, sending context.Context) {
 		case <-running.Done():
 			return
 		case next := <-c.news:
-			if next.to == nil || latest.to == nil || next.to.id != latest.to.id {
+			// A reload makes new destinations, and so gives every address another chance.
+			if next.to != latest.to {
 				retry = backoff{}
 			}
 			latest = next
@@ -59,17 +60,21 @@ func (c *channel) run(running, sending context.Context) {
 			continue
 		}
 		u, wait := c.compare(latest)
+		if retry.hasGivenUp(latest.to) {
+			continue
+		}
 		// A busy workspace must not hammer a server that is down.
 		if left := time.Until(retry.until); left > 0 {
 			wake = time.After(left)
 			continue
 		}
 		err := c.deliver(sending, latest, u)
-		if c.failing.Store(err != nil); err != nil {
-			wait = retry.fail(err)
-			c.log.Error("an alert could not be delivered; it will be tried again", zap.Duration("in", wait), zap.Error(err))
-		} else {
+		if c.failing.Store(err != nil); err == nil {
 			retry = backoff{}
+		} else if wait = retry.fail(err); retry.hasGivenUp(latest.to) {
+			c.log.Error("the webhook's address is rejected; nothing more is sent to it until the settings are reloaded", zap.Error(err))
+		} else {
+			c.log.Error("an alert could not be delivered; it will be tried again", zap.Duration("in", wait), zap.Error(err))
 		}
 		if wait > 0 {
 			wake = time.After(wait)

@@ -25,6 +25,8 @@ type destination struct {
 	// id tells one destination from another without revealing it.
 	id   string
 	send func(context.Context, *message) error
+	// mostRejections is how often in a row it may say that the address is wrong.
+	mostRejections int
 }
 
 // NewSettings reads the webhook's URL from the environment, if the configuration says so.
@@ -40,10 +42,10 @@ func NewSettings(cfg config.Notify) (*Settings, error) {
 			return nil, fmt.Errorf("notify.webhook_env: the environment variable %s holds no http or https URL", cfg.WebhookEnv)
 		}
 		hook := webhook{address, cmp.Or(cfg.Format, formatFor(parsed.Hostname()))}
-		s.webhook = &destination{digest(address), hook.send}
+		s.webhook = &destination{digest(address), hook.send, hook.mostRejections()}
 	}
 	if len(cfg.Command) > 0 {
-		s.command = &destination{digest(cfg.Command...), command(cfg.Command).send}
+		s.command = &destination{id: digest(cfg.Command...), send: command(cfg.Command).send}
 	}
 	return s, nil
 }

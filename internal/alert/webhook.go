@@ -5,6 +5,7 @@ import (
 	"context"
 	"mime"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -43,19 +44,42 @@ type discordMessage struct {
 
 func (w webhook) send(ctx context.Context, m *message) error {
 	var payload any = m
+	address := w.url
 	switch w.format {
 	case "ntfy":
 		return request(ctx, http.MethodPost, w.url, ntfyHeader(m), strings.NewReader(m.Text))
 	case "slack":
 		payload = slackMessage{Text: strings.ReplaceAll(m.Title+"\n"+m.Text, "&", "&amp;")}
 	case "discord":
+		address = withConfirmation(address)
 		payload = discordMessage{Content: m.Title + "\n```\n" + m.Text + "\n```"}
 	}
 	var body bytes.Buffer
 	if err := reports.WriteJSON(&body, payload); err != nil {
 		return err
 	}
-	return request(ctx, http.MethodPost, w.url, http.Header{"Content-Type": {"application/json"}}, &body)
+	return request(ctx, http.MethodPost, address, http.Header{"Content-Type": {"application/json"}}, &body)
+}
+
+// withConfirmation has Discord answer once the message is saved. Otherwise it reports success for one that it drops.
+func withConfirmation(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	query := parsed.Query()
+	query.Set("wait", "true")
+	parsed.RawQuery = query.Encode()
+	return parsed.String()
+}
+
+// mostRejections is how often in a row the address may be rejected before sweepd gives it up. The chat services reject
+// only a webhook that is gone for good, and Discord bans those who keep trying. A server of one's own may be restarting.
+func (w webhook) mostRejections() int {
+	if w.format == "discord" || w.format == "slack" {
+		return 1
+	}
+	return 10
 }
 
 func ntfyHeader(m *message) http.Header {
