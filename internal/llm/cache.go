@@ -38,6 +38,9 @@ func cacheKey(cfg config.Model, req request) string {
 	encoder := json.NewEncoder(hash)
 	_ = encoder.Encode([]string{cfg.Provider, cfg.BaseURL, cfg.Name, req.system, req.user}) // a hash accepts every write
 	_ = encoder.Encode(req.schema)
+	if cfg.Provider == "ollama" {
+		_ = encoder.Encode(contextFor(req))
+	}
 	return fmt.Sprintf("%x.json", hash.Sum(nil))
 }
 

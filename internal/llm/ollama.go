@@ -19,13 +19,26 @@ type ollamaChat struct {
 	Messages []message `json:"messages"`
 	Stream   bool      `json:"stream"`
 	Format   schema    `json:"format"`
+	// Unless these are false, Ollama drops the start of a prompt that does not fit, and says nothing.
+	Truncate bool `json:"truncate"`
+	Shift    bool `json:"shift"`
 	Options  struct {
 		Temperature float64 `json:"temperature"`
+		Context     int     `json:"num_ctx"`
 	} `json:"options"`
+}
+
+// contextFor is a window that holds the request even at a token a byte, and its reply.
+// It grows in large steps, since Ollama loads the model anew for each size.
+func contextFor(req request) int {
+	const step, template = 8 << 10, 256
+	tokens := len(req.system) + len(req.user) + template + maxReplyTokens
+	return (tokens + step - 1) / step * step
 }
 
 func askOllama(ctx context.Context, cfg config.Model, req request) (string, error) {
 	body := ollamaChat{Model: cfg.Name, Format: req.schema, Messages: req.messages()}
+	body.Options.Context = contextFor(req)
 	var reply struct {
 		Message    message `json:"message"`
 		Done       bool    `json:"done"`
