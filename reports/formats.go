@@ -34,6 +34,7 @@ var Formats = []Format{
 	{"json", func(w io.Writer, v *View) error { return WriteJSON(w, v.Report) }},
 	{"sarif", writeSARIF},
 	{"html", WriteHTML},
+	{"sarif-open", writeOpenSARIF},
 }
 
 func (v *View) rule(id string) Rule {

@@ -2,37 +2,70 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sweepd/sweepd/internal/printable"
 )
 
-const sourceRootID = "%SRCROOT%"
+const (
+	sourceRootID = "%SRCROOT%"
+	// GitHub rejects a whole log that passes either of these.
+	mostSARIFResults, mostSARIFLocations = 25_000, 1000
+)
 
 func writeSARIF(w io.Writer, v *View) error {
+	return writeSARIFOf(w, v, slices.Concat(v.Report.Findings, v.Report.Suppressed))
+}
+
+// writeOpenSARIF is for the consumers that ignore suppressions, and would show those findings as open.
+func writeOpenSARIF(w io.Writer, v *View) error { return writeSARIFOf(w, v, v.Report.Findings) }
+
+// mostUrgent keeps as many findings as a log can hold: open before suppressed, and then the worst.
+func mostUrgent(findings []Finding) (kept, dropped []Finding) {
+	if len(findings) <= mostSARIFResults {
+		return findings, nil
+	}
+	urgency := func(f Finding) int {
+		if f.Reason != "" {
+			return 0
+		}
+		return f.Severity.Rank()
+	}
+	findings = slices.Clone(findings)
+	slices.SortStableFunc(findings, func(a, b Finding) int { return urgency(b) - urgency(a) })
+	return findings[:mostSARIFResults], findings[mostSARIFResults:]
+}
+
+func writeSARIFOf(w io.Writer, v *View, findings []Finding) error {
+	findings, dropped := mostUrgent(findings)
 	report := v.Report
 	paths := newSARIFPaths(report.Roots[0])
 	run := sarifRun{ColumnKind: "unicodeCodePoints", BaseIDs: map[string]sarifArtifact{sourceRootID: {URI: fileURI(strings.TrimSuffix(paths.top, "/") + "/")}}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "sweepd", v.Version
 	ruleIndexes := map[string]int{}
-	for _, findings := range [][]Finding{report.Findings, report.Suppressed} {
-		for i := range findings {
-			f := &findings[i]
-			index, known := ruleIndexes[f.Rule]
-			if !known {
-				index, ruleIndexes[f.Rule] = len(driver.Rules), len(driver.Rules)
-				driver.Rules = append(driver.Rules, newSARIFRule(v.rule(f.Rule), f))
-			}
-			run.Results = append(run.Results, newSARIFResult(f, index, paths))
+	for i := range findings {
+		f := &findings[i]
+		index, known := ruleIndexes[f.Rule]
+		if !known {
+			index, ruleIndexes[f.Rule] = len(driver.Rules), len(driver.Rules)
+			driver.Rules = append(driver.Rules, newSARIFRule(v.rule(f.Rule), f))
 		}
+		run.Results = append(run.Results, newSARIFResult(f, index, paths))
 	}
 	invocation := sarifInvocation{Successful: report.Complete}
+	if len(dropped) > 0 {
+		text := fmt.Sprintf("Left out the %d least urgent results, past the limit of %d; the JSON report has all", len(dropped), mostSARIFResults)
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(text)})
+		invocation.Successful = report.Complete && dropped[0].Reason != ""
+	}
 	for _, skipped := range report.Skipped {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifMessage("Skipped " + skipped.Path + ": " + skipped.Reason)})
 	}
@@ -71,7 +104,7 @@ func newSARIFResult(f *Finding, ruleIndex int, paths sarifPaths) sarifResult {
 	if f.Severity == Info {
 		result.Level = "note"
 	}
-	for i, path := range f.Via {
+	for i, path := range f.Via[:min(len(f.Via), mostSARIFLocations-1)] {
 		result.Related = append(result.Related, sarifLocation{
 			ID: i + 1, Physical: sarifPhysical{paths.artifact(path), &sarifRegion{StartLine: 1}}, Message: sarifMessage("Reached through " + path),
 		})

@@ -115,6 +115,9 @@ func TestDocsGateRecipes(t *testing.T) {
 	f.must(os.WriteFile(f.path(".git/hooks/pre-commit"), []byte(fenced(t, page, "# pre-commit\n")), 0o755))
 	expect(true, "git add . && git commit -qm calm && git commit -qm empty --allow-empty && sh ../ci && grep -q 2.1.0 sweepd.sarif")
 
+	f.write("cron.d/example.md", "An example:\n\n```\ngit push --force\n```\n")
+	expect(true, "sh ../ci && ! grep -q trigger/destructive sweepd.sarif")
+
 	expect(false, "echo 'Wait for me.' | sh ../create-job bad")
 	expect(true, "echo 'Count the crates.' | sh ../create-job good && test -f cron.d/good.md && ! test -e cron.d/bad.md")
 
