@@ -19,8 +19,11 @@ import (
 
 // watcher turns file events into a time at which to sweep. Events are only hints: the sweep finds out what changed.
 type watcher struct {
-	log *zap.Logger
-	// events is nil while there is no inotify instance to be had.
+	log     *zap.Logger
+	backend backend
+	// released is set once the watches have been given up for good, because the sweep needs their descriptors.
+	released bool
+	// events is nil while nothing can be watched.
 	events *fsnotify.Watcher
 	// woken gets a token when the due time may have moved.
 	woken chan struct{}
@@ -68,18 +71,21 @@ const (
 )
 
 func newWatcher(log *zap.Logger) *watcher {
-	return &watcher{log: log, woken: make(chan struct{}, 1), watched: map[files.ID]*watch{}, touched: map[string]bool{}}
+	return &watcher{
+		log: log, backend: systemBackend(), woken: make(chan struct{}, 1),
+		watched: map[files.ID]*watch{}, touched: map[string]bool{},
+	}
 }
 
 func (w *watcher) close() {
 	if w.events != nil {
-		_ = w.events.Close() // the process is ending
+		_ = w.events.Close() // nothing more is wanted of it
 	}
 }
 
 // begin starts a sweep's round of watches, and forgets the events that the sweep will cover.
 func (w *watcher) begin(stateDir string) {
-	w.round, w.wasBlind, w.blind = w.round+1, w.blind, false
+	w.round, w.wasBlind, w.blind = w.round+1, w.blind, w.released
 	if real, err := filepath.EvalSymlinks(stateDir); err == nil {
 		stateDir = real
 	}
@@ -87,12 +93,12 @@ func (w *watcher) begin(stateDir string) {
 	w.stateDir = stateDir
 	w.mutex.Unlock()
 	w.forget()
-	if w.events != nil {
+	if w.events != nil || w.released {
 		return
 	}
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		w.goBlind("no inotify instance is left; raise the sysctl fs.inotify.max_user_instances", err)
+		w.goBlind(w.backend.noInstance, err)
 		return
 	}
 	w.events = events
@@ -136,8 +142,14 @@ func (w *watcher) watch(dir string) {
 	}
 	known.round = w.round
 	// Adding again is cheap, and heals a watch that the kernel dropped with a deleted folder whose inode was reused.
-	if err := w.events.Add(known.real); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EMFILE) {
-		w.goBlind("no file watch is left; raise the sysctl fs.inotify.max_user_watches", err)
+	switch err := w.backend.add(w.events, known.real); {
+	case isOutOfDescriptors(err):
+		w.close()
+		w.events, w.released = nil, true
+		clear(w.watched)
+		w.goBlind(w.backend.noWatch, err)
+	case errors.Is(err, syscall.ENOSPC):
+		w.goBlind(w.backend.noWatch, err)
 	}
 }
 
