@@ -42,7 +42,7 @@ func TestLimits(t *testing.T) {
 		"huge front matter":        {job, "---\nid: a\n" + strings.Repeat("k: v\n", 60_000) + "---\nx", "file/too-large"},
 		"deep front matter":        {job, "---\nid: " + strings.Repeat("[", 30_000) + "\n---\nx", "file/too-large"},
 		"deep JSON":                {"queue/pending/t.json", strings.Repeat("[", megabyte), "file/too-large"},
-		"6,000 references":         {job, strings.Repeat("See good.md.\n\n", 6000), "file/too-large"},
+		"6,000 references":         {job, strings.Repeat("Follow good.md.\n\n", 6000), "file/too-large"},
 		"a huge line of code":      {job, "```sh\necho " + strings.Repeat("x ", 40_000) + "; rm -rf /\n```\n", "file/too-large"},
 		"a name that is not UTF-8": {"cron.d/caf\xe9.md", stallingJob, stallRule},
 	} {
@@ -82,8 +82,8 @@ func TestEveryLimitIsReported(t *testing.T) {
 		files    map[string]string
 		complete bool
 	}{
-		"more than 5000 references": {map[string]string{"cron.d/a.md": strings.Repeat("See a.md.\n\n", 5001)}, false},
-		`"findings": []`:            {map[string]string{"cron.d/a.md": strings.Repeat("See a.md.\n\n", 5000)}, true},
+		"more than 5000 references": {map[string]string{"cron.d/a.md": strings.Repeat("Follow a.md.\n\n", 5001)}, false},
+		`"findings": []`:            {map[string]string{"cron.d/a.md": strings.Repeat("Follow a.md.\n\n", 5000)}, true},
 		"more than 16 scripts":      {scripts, false},
 		"script is over 64 KiB":     {map[string]string{"crontab": line, "run.sh": strings.Repeat("true\n", 20_000)}, false},
 		"searched for prompts":      {map[string]string{"crontab": line, "run.sh": strings.Repeat("true\n", 1<<20)}, false},
