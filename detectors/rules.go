@@ -23,6 +23,6 @@ var Rules = sync.OnceValue(func() []reports.Rule {
 
 // The severities of the wording rules, in words.
 const (
-	TriggerSeverity = "error if unattended or reached by a job, else warning"
-	StallSeverity   = "error if unattended or reached by a job; warning in other goals; info elsewhere"
+	TriggerSeverity = "error on a job's path, else warning"
+	StallSeverity   = "error on a job's path; warning in other goals; info elsewhere"
 )

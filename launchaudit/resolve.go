@@ -44,11 +44,12 @@ func (w *walk) resolve(at step, ref workspace.Reference) []workspace.Document {
 		provable = isOwnFile && !ref.Link
 	}
 	// On a machine that is made for the run, earlier steps make the files that lie outside the checkout.
-	provable = provable && !(w.job.Disposable && filepath.IsAbs(ref.Name)) && !strings.Contains(ref.Name, "$")
-	if ref.Prompt && !(ref.Required && provable) && at.isScript {
+	mayBeMade := w.job.Disposable && filepath.IsAbs(ref.Name)
+	isGone := ref.Required && provable && !mayBeMade && !strings.Contains(ref.Name, "$")
+	if ref.Prompt && !isGone && at.isScript {
 		w.leaveUnchecked(reports.Command, "the prompt that "+w.show(ref.Place.Path)+" hands an agent is only known at run time")
 	}
-	if ref.Required && provable {
+	if isGone {
 		kind := "file"
 		if ref.Target == workspace.ToScript {
 			kind = "script"

@@ -113,7 +113,7 @@ func (p *page) addConcerns() {
 		}
 	}
 	for i := range p.Report.Findings {
-		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info && !(hasJobs && f.Folds()) {
+		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info && (!hasJobs || !f.Folds()) {
 			all = append(all, concern{f.Path, string(f.Severity), f.Severity, f})
 		}
 	}

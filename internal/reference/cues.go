@@ -58,7 +58,7 @@ func isFollowed(p *passage.Passage, i int, name string) bool {
 		return true
 	case says(p, max(start, i-5), i, guides) && (isTold || says(p, verb, verb+1, opens) || p.IsInPrompt() && verb < 0):
 		return true
-	case !says(p, start, i, opens) && !(p.IsInPrompt() && says(p, start, i, []string{"see"})):
+	case !says(p, start, i, opens) && (!p.IsInPrompt() || !says(p, start, i, []string{"see"})):
 		return false
 	}
 	return isNamedGuide && (p.IsInPrompt() || base == "skill.md") || says(p, i+1, min(end, i+6), guides) || isThenObeyed(p, i)
