@@ -19,7 +19,7 @@ linters:
       rules:
         # Imports point one way: cli > daemon > sweep > launchaudit > detectors > formats > workspace > reports.
         only-markdown-knows-goldmark:
-          files: ["!**/internal/markdown/**"]
+          files: ["!**/internal/text/markdown/**"]
           deny: [{pkg: github.com/yuin/goldmark}]
         below-the-pipeline:
           files: ["**/config/**", "**/detectors/**", "**/launchaudit/**", "**/reports/**", "**/triggers/**", "**/internal/formats/**", "**/internal/repair/**", "**/internal/workspace/**", "!$test"]
@@ -32,7 +32,7 @@ linters:
           deny:
             - {pkg: os}
             - {pkg: net}
-            - {pkg: github.com/sweepd/sweepd/internal/files}
+            - {pkg: github.com/sweepd/sweepd/internal/disk/files}
             - {pkg: github.com/sweepd/sweepd/internal/formats}
             - {pkg: github.com/sweepd/sweepd/launchaudit}
   exclusions:

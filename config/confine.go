@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 )
 
 // ErrLeavesRoot reports a path that the user did not name and that a symlink takes out of its root.

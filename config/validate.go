@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 )
 
 func (c *Config) validate() error {

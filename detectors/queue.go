@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/schedule"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/schedule"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -1,7 +1,7 @@
 package detectors
 
 import (
-	"github.com/sweepd/sweepd/internal/proviso"
+	"github.com/sweepd/sweepd/internal/wording/proviso"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -8,10 +8,10 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/sweepd/sweepd/internal/directive"
 	"github.com/sweepd/sweepd/internal/repair"
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/directive"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/triggers"
 )

@@ -11,13 +11,13 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/formats"
-	"github.com/sweepd/sweepd/internal/frontmatter"
-	"github.com/sweepd/sweepd/internal/markdown"
 	"github.com/sweepd/sweepd/internal/repair"
-	"github.com/sweepd/sweepd/internal/secret"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/markdown"
+	"github.com/sweepd/sweepd/internal/text/secret"
+	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

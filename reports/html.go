@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
 var (

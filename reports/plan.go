@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
 )
 
 // Plan says what to do about every warning and error of a sweep.

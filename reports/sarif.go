@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
 // WriteOverview writes an overview as a table, in local time.

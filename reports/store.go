@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/atomicfile"
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/files"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
 // terminal writes text for a person. Whatever came from users' files goes through printable.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
 func onTerminal(w io.Writer, v *View, write func(*terminal)) error {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sweepd/sweepd/internal/classify"
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/workspace"
 )

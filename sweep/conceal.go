@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -3,8 +3,8 @@ package sweep
 import (
 	"path/filepath"
 
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/internal/repair"
-	"github.com/sweepd/sweepd/internal/state"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/sweepd/sweepd/internal/directive"
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/internal/formats"
-	"github.com/sweepd/sweepd/internal/frontmatter"
-	"github.com/sweepd/sweepd/internal/source"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/directive"
 	"github.com/sweepd/sweepd/reports"
 )
 

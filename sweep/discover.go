@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/atomicfile"
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"

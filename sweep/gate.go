@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/repair"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/launchaudit"
 	"github.com/sweepd/sweepd/reports"

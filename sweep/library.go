@@ -11,11 +11,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/formats"
-	"github.com/sweepd/sweepd/internal/frontmatter"
-	"github.com/sweepd/sweepd/internal/reference"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/wording/reference"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -3,9 +3,9 @@ package sweep
 import (
 	"fmt"
 
-	"github.com/sweepd/sweepd/internal/passage"
-	"github.com/sweepd/sweepd/internal/reference"
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+	"github.com/sweepd/sweepd/internal/wording/reference"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

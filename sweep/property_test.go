@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"
 )

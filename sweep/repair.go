@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/internal/repair"
-	"github.com/sweepd/sweepd/internal/secret"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/launchaudit"
 	"github.com/sweepd/sweepd/reports"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/reports"
 )
 

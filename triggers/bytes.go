@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sweepd/sweepd/internal/secret"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/secret"
+	"github.com/sweepd/sweepd/internal/text/source"
 )
 
 // InBytes finds literal credentials and hidden characters. They count wherever they stand, examples included.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/passage"
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
 // matchCommands finds commands in a line of code, in inline code, and written bare in prose.

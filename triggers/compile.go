@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/pattern"
-	"github.com/sweepd/sweepd/internal/proviso"
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/pattern"
+	"github.com/sweepd/sweepd/internal/wording/proviso"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
 type rule struct {

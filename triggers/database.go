@@ -15,8 +15,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/wording/english"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
 // gate decides which patterns are worth trying on a sentence. A wording is tried

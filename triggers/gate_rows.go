@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/sweepd/sweepd/internal/english"
+	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 // row holds, test after test, a bit for each wording whose test a word or a shape passes.

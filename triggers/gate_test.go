@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/sweepd/sweepd/internal/markdown"
-	"github.com/sweepd/sweepd/internal/passage"
+	"github.com/sweepd/sweepd/internal/text/markdown"
+	"github.com/sweepd/sweepd/internal/wording/passage"
 )
 
 // A pattern that nothing matches is usually one that nothing can.

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/markdown"
-	"github.com/sweepd/sweepd/internal/passage"
-	"github.com/sweepd/sweepd/internal/pattern"
-	"github.com/sweepd/sweepd/internal/proviso"
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/text/markdown"
+	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+	"github.com/sweepd/sweepd/internal/wording/pattern"
+	"github.com/sweepd/sweepd/internal/wording/proviso"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
 // Matcher runs the rules. It is safe for concurrent use.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/english"
-	"github.com/sweepd/sweepd/internal/passage"
-	"github.com/sweepd/sweepd/internal/pattern"
-	"github.com/sweepd/sweepd/internal/proviso"
+	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+	"github.com/sweepd/sweepd/internal/wording/pattern"
+	"github.com/sweepd/sweepd/internal/wording/proviso"
 )
 
 // sortingSpec tells the sentences of a stall rule that hold a job up from those that only seem to.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sweepd/sweepd/internal/printable"
+	"github.com/sweepd/sweepd/internal/text/printable"
 	"github.com/sweepd/sweepd/reports"
 )
 

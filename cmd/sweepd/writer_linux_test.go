@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 )
 
 func TestRepairWaitsForAWriterToFinish(t *testing.T) {

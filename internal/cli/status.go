@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/classify/inbox"
 	"github.com/sweepd/sweepd/internal/cli/exit"
 	"github.com/sweepd/sweepd/internal/daemon"
-	"github.com/sweepd/sweepd/internal/inbox"
-	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -12,8 +12,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/alert"
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/daemon/alert"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/systemd"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 )
 
 // A daemon holds this lock while its sweeps fail, and writes the reason into the lock's file.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/sweepd/sweepd/internal/monitor"
+	"github.com/sweepd/sweepd/internal/daemon/monitor"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 )
 
 const lockName = "daemon"

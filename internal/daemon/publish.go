@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/inbox"
-	"github.com/sweepd/sweepd/internal/monitor"
+	"github.com/sweepd/sweepd/internal/classify/inbox"
+	"github.com/sweepd/sweepd/internal/daemon/monitor"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"
 	"github.com/sweepd/sweepd/systemd"

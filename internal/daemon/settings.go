@@ -9,11 +9,11 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/alert"
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/inbox"
+	"github.com/sweepd/sweepd/internal/classify/inbox"
+	"github.com/sweepd/sweepd/internal/daemon/alert"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/llm"
-	"github.com/sweepd/sweepd/internal/schedule"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/sweep"
 	"github.com/sweepd/sweepd/systemd"
 )

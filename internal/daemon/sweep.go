@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/shell"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
 // agentCLI describes how one agent's command line is read.

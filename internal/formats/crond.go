@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/shell"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

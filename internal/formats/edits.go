@@ -4,9 +4,9 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/frontmatter"
-	"github.com/sweepd/sweepd/internal/source"
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
 // QuoteDescription returns the edit that quotes a skill's description, if that alone makes its front matter valid.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/source"
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

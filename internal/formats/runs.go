@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweepd/sweepd/internal/source"
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 

@@ -14,7 +14,7 @@ import (
 	"modernc.org/sqlite" // a driver without cgo
 	codes "modernc.org/sqlite/lib"
 
-	"github.com/sweepd/sweepd/internal/files"
+	"github.com/sweepd/sweepd/internal/disk/files"
 )
 
 // row maps column names to values as text. Columns change between a runtime's releases, so none is assumed.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 

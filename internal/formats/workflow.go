@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/frontmatter"
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/tree"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 )
 
 func isWorkflow(e Entry) bool { return isMarkdown(e) && e.parent(1) == "workflows" }

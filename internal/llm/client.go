@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
 // ErrCallLimit reports that this run has made all the calls that model.max_calls allows.

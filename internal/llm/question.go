@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
 // Question is a task for the model and the fields of its answer.

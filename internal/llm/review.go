@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
 // Concern is a passage, at byte offsets Start to End of a job's body, that the model holds against Rule.

@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/atomicfile"
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/sweepd/sweepd/internal/files"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
 )
 
 const lockName = "repair"

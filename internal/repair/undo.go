@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/atomicfile"
-	"github.com/sweepd/sweepd/internal/state"
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sweepd/sweepd/internal/secret"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/secret"
+	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -4,8 +4,8 @@ package workspace
 import (
 	"time"
 
-	"github.com/sweepd/sweepd/internal/schedule"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
 

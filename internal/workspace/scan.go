@@ -3,8 +3,8 @@ package workspace
 import (
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/passage"
-	"github.com/sweepd/sweepd/internal/proviso"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+	"github.com/sweepd/sweepd/internal/wording/proviso"
 	"github.com/sweepd/sweepd/reports"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
 // The words that Prose puts in place of code, for patterns to use.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/source"
 )
 
 const maxFileBytes = 4 << 20

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sweepd/sweepd/internal/beads"
 	"github.com/sweepd/sweepd/internal/classify/autonomy"
+	"github.com/sweepd/sweepd/internal/classify/beads"
 )
 
 type beadResult struct {

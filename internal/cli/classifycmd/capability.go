@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sweepd/sweepd/config"
-	"github.com/sweepd/sweepd/internal/beads"
+	"github.com/sweepd/sweepd/internal/classify/beads"
 	"github.com/sweepd/sweepd/internal/classify/capability"
 	"github.com/sweepd/sweepd/internal/llm"
 	"github.com/sweepd/sweepd/reports"

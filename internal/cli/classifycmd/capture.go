@@ -8,7 +8,7 @@ import (
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/classify/capture"
-	"github.com/sweepd/sweepd/internal/inbox"
+	"github.com/sweepd/sweepd/internal/classify/inbox"
 )
 
 type captureResult struct {

@@ -18,8 +18,8 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/cli/exit"
 	"github.com/sweepd/sweepd/internal/llm"
-	"github.com/sweepd/sweepd/internal/printable"
-	"github.com/sweepd/sweepd/internal/source"
+	"github.com/sweepd/sweepd/internal/text/printable"
+	"github.com/sweepd/sweepd/internal/text/source"
 )
 
 // Env is what the commands need from the rest of the program.

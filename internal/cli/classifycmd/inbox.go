@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sweepd/sweepd/internal/classify/capture"
-	"github.com/sweepd/sweepd/internal/inbox"
-	"github.com/sweepd/sweepd/internal/printable"
-	"github.com/sweepd/sweepd/internal/secret"
+	"github.com/sweepd/sweepd/internal/classify/inbox"
+	"github.com/sweepd/sweepd/internal/text/printable"
+	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
 type inboxListing struct {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sweepd/sweepd/internal/atomicfile"
 	"github.com/sweepd/sweepd/internal/classify/skill"
 	"github.com/sweepd/sweepd/internal/cli/exit"
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 )
 
 func skillCommand(env Env) *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sweepd/sweepd/internal/beads"
+	"github.com/sweepd/sweepd/internal/classify/beads"
 )
 
 const (

@@ -1,0 +1,50 @@
+package inbox
+
+import (
+	"encoding/json"
+	"io/fs"
+
+	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/state"
+)
+
+const doneFileName = "intake.json"
+
+// stamp changes when a file does.
+type stamp struct {
+	Size     int64 `json:"size"`
+	Modified int64 `json:"modified_ns"`
+}
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// doneFile spares a restart from hashing every old recording again. The
+// records, not this file, prevent a second routing, so losing it costs only time.
+type doneFile struct {
+	SchemaVersion int              `json:"schema_version"`
+	Root          string           `json:"root"`
+	Dir           string           `json:"dir"`
+	Files         map[string]stamp `json:"files"`
+}
+
+func loadDone(options Options) map[string]stamp {
+	var saved doneFile
+	raw, err := files.ReadIn(options.StateDir, doneFileName, files.MaxStore)
+	if err != nil || json.Unmarshal(raw, &saved) != nil || saved.Files == nil ||
+		saved.SchemaVersion != schemaVersion || saved.Root != options.Root || saved.Dir != options.Dir {
+		return map[string]stamp{}
+	}
+	return saved.Files
+}
+
+func saveDone(options Options, done map[string]stamp) {
+	raw, err := json.Marshal(doneFile{schemaVersion, options.Root, options.Dir, done})
+	if err != nil {
+		return
+	}
+	if root, err := state.Open(options.StateDir); err == nil {
+		defer root.Close()
+		_ = atomicfile.Write(root, doneFileName, raw, fileMode)
+	}
+}
