@@ -9,12 +9,30 @@ import (
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/workspace"
-	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
+)
+
+// These name the types that an Input holds and that Run returns.
+type (
+	// Workspace is everything that one sweep read.
+	Workspace = workspace.Workspace
+	// Item is a job, goal, queue item or skill.
+	Item = workspace.Item
+	// Job is what only a job has.
+	Job = workspace.Job
+	// Queue is what only a queue item has.
+	Queue = workspace.Queue
+	// Skill is what only a skill has.
+	Skill = workspace.Skill
+	// Place is a spot in a file.
+	Place = workspace.Place
+	// Finding is a finding before it is given its form in a report.
+	Finding = workspace.Finding
 )
 
 // Input is what every detector is given.
 type Input struct {
-	*workspace.Workspace
+	*Workspace
 	Config *config.Config
 	// Now is in the host's time zone, in which schedules without one run.
 	Now time.Time
@@ -39,7 +57,7 @@ var all = []func(*Input, *findings){
 }
 
 // Run returns every detector's findings, in no particular order.
-func Run(in *Input) []workspace.Finding {
+func Run(in *Input) []Finding {
 	var found findings
 	for _, detect := range all {
 		detect(in, &found)
@@ -47,15 +65,16 @@ func Run(in *Input) []workspace.Finding {
 	return found
 }
 
-type findings []workspace.Finding
+type findings []Finding
 
 // add records a finding on an item. The result is valid until the next call.
-func (f *findings) add(item *workspace.Item, rule string, severity reports.Severity, place workspace.Place, format string, args ...any) *workspace.Finding {
-	*f = append(*f, workspace.Finding{Rule: rule, Severity: severity, Place: place, Message: fmt.Sprintf(format, args...), Owner: item})
-	return &(*f)[len(*f)-1]
+func (f *findings) add(item *Item, broken *rule.Rule, place Place, format string, args ...any) *Finding {
+	finding := workspace.NewFinding(broken, place, fmt.Sprintf(format, args...))
+	finding.Owner = item
+	return (*workspace.Findings)(f).Add(finding)
 }
 
-func (in *Input) jobs(yield func(*workspace.Item) bool) {
+func (in *Input) jobs(yield func(*Item) bool) {
 	for _, item := range in.Items {
 		if item.Job != nil && !item.Unread && !yield(item) {
 			return
@@ -66,8 +85,8 @@ func (in *Input) jobs(yield func(*workspace.Item) bool) {
 func (in *Input) show(path string) string { return workspace.Relative(in.Base, path) }
 
 // groups returns the sets of two or more items that share a key, in the order of their first member. An empty key joins none.
-func groups(items []*workspace.Item, key func(*workspace.Item) string) (shared [][]*workspace.Item) {
-	byKey := map[string][]*workspace.Item{}
+func groups(items []*Item, key func(*Item) string) (shared [][]*Item) {
+	byKey := map[string][]*Item{}
 	var order []string
 	for _, item := range items {
 		if k := key(item); k != "" {
@@ -92,7 +111,7 @@ func list(names []string) string {
 }
 
 // whereabouts names items by file, or by id where they share one.
-func (in *Input) whereabouts(items []*workspace.Item) string {
+func (in *Input) whereabouts(items []*Item) string {
 	names := make([]string, len(items))
 	for i, item := range items {
 		if names[i] = in.show(item.Place.Path); filepath.Ext(names[i]) != ".md" && !item.Editable {

@@ -6,7 +6,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sweepd/sweepd/internal/workspace"
-	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
 
 // detectDirective checks that every job carries the owner's standing policy once, in its current form.
@@ -22,21 +22,21 @@ func detectDirective(in *Input, found *findings) {
 		}
 		copies := prompt.Directives
 		if len(copies) == 0 {
-			found.add(item, "directive/missing", reports.Warning, prompt.Start, "Does not carry the directive %q from %s", in.Marker, file).Fix = workspace.InsertDirective
+			found.add(item, rule.DirectiveMissing, prompt.Start, "Does not carry the directive %q from %s", in.Marker, file).Fix = workspace.InsertDirective
 		}
 		if i := slices.IndexFunc(copies, func(c workspace.DirectiveCopy) bool { return !c.Current }); i >= 0 {
-			found.add(item, "directive/outdated", reports.Warning, copies[i].Place, "Carries a directive that differs from %s", file).Fix = workspace.UpdateDirective
+			found.add(item, rule.DirectiveOutdated, copies[i].Place, "Carries a directive that differs from %s", file).Fix = workspace.UpdateDirective
 		}
 		if len(copies) > 1 {
-			found.add(item, "directive/duplicate", reports.Warning, copies[1].Place, "Carries the directive %d times", len(copies)).Fix = workspace.DeduplicateDirective
+			found.add(item, rule.DirectiveDuplicate, copies[1].Place, "Carries the directive %d times", len(copies)).Fix = workspace.DeduplicateDirective
 		}
 		if item.Job.MayBeCopy && in.Unconfirmed[item.Place.Path] && !in.Config.Directive.FilesAreLive {
-			found.add(item, "directive/unconfirmed", reports.Info, prompt.Start, "The file was repaired, but its scheduler may still hold the old body")
+			found.add(item, rule.DirectiveUnconfirmed, prompt.Start, "The file was repaired, but its scheduler may still hold the old body")
 		}
 	}
 }
 
-func (in *Input) isExempt(item *workspace.Item) bool {
+func (in *Input) isExempt(item *Item) bool {
 	return item.Job.Exempt || slices.ContainsFunc(in.Config.Directive.Exempt, func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, item.ID) || doublestar.MatchUnvalidated(glob, in.show(item.Place.Path))
 	})

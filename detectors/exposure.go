@@ -1,9 +1,8 @@
 package detectors
 
 import (
-	"strings"
-
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
 
 // exposure is how a text comes to be acted on.
@@ -17,10 +16,10 @@ const (
 )
 
 // eachMatch visits a copy of each match of a family of rules, tied to the items on whose path it lies.
-func (in *Input) eachMatch(family string, visit func(*workspace.Match, exposure)) {
+func (in *Input) eachMatch(isOfFamily func(*rule.Rule) bool, visit func(*workspace.Match, exposure)) {
 	for _, document := range in.Documents {
 		for _, match := range document.Matches {
-			if strings.HasPrefix(match.Rule, family) {
+			if isOfFamily(match.Rule) {
 				match.Owner = document.Owner
 				visit(&match, in.attribute(&match.Finding, document, func(route *workspace.Route) bool { return meets(route, &match) }))
 			}
@@ -32,17 +31,17 @@ func (in *Input) eachMatch(family string, visit func(*workspace.Match, exposure)
 func meets(route *workspace.Route, match *workspace.Match) bool {
 	gist := route.From.Gist()
 	// Whatever a check-in's skill does with the answer comes after the job's result, which is the message.
-	isAfterResult := gist.Converses && strings.HasPrefix(match.Rule, "stall/")
+	isAfterResult := gist.Converses && match.Rule.IsStall()
 	isExcused := !route.Whole && (isAfterResult || match.Conditional) || gist.Excuse(match.Proviso) != "" || match.Local && isDisposable(route.From)
 	return match.Literal || route.Passes(match.Spot) && !isExcused
 }
 
-func isDisposable(item *workspace.Item) bool { return item.Job != nil && item.Job.Disposable }
+func isDisposable(item *Item) bool { return item.Job != nil && item.Job.Disposable }
 
 // attribute names the items that a finding in a document concerns, with the chain from the first of them.
-func (in *Input) attribute(finding *workspace.Finding, document workspace.Document, concerns func(*workspace.Route) bool) exposure {
+func (in *Input) attribute(finding *Finding, document workspace.Document, concerns func(*workspace.Route) bool) exposure {
 	level := idle
-	consider := func(item *workspace.Item, via []string) {
+	consider := func(item *Item, via []string) {
 		finding.Items = append(finding.Items, item)
 		own := attended
 		if item.Unattended() {
@@ -62,7 +61,7 @@ func (in *Input) attribute(finding *workspace.Finding, document workspace.Docume
 		consider(owner, via)
 	}
 	// One item's routes stand together.
-	var last *workspace.Item
+	var last *Item
 	for _, route := range in.Routes[document.Scan] {
 		if route.From != last && concerns(&route) {
 			consider(route.From, route.Via)

@@ -8,13 +8,13 @@ import (
 func detectFileProblems(in *Input, found *findings) {
 	first := len(*found)
 	*found = append(*found, in.Problems...)
-	own := func(owner *workspace.Item, problems []workspace.Finding) {
+	own := func(owner *Item, problems []Finding) {
 		for _, problem := range problems {
 			problem.Owner = owner
 			*found = append(*found, problem)
 		}
 	}
-	stores := map[string][]*workspace.Item{}
+	stores := map[string][]*Item{}
 	for _, item := range in.Items {
 		own(item, item.Problems)
 		if item.Job != nil && item.Enabled {
@@ -31,13 +31,13 @@ func detectFileProblems(in *Input, found *findings) {
 	for i := first; i < len(*found); i++ {
 		if f := &(*found)[i]; f.WholeStore {
 			if f.Items = stores[f.Place.Path]; f.Owner != nil && len(f.Items) > 0 {
-				f.Items = append([]*workspace.Item{f.Owner}, without(f.Items, f.Owner)...)
+				f.Items = append([]*Item{f.Owner}, without(f.Items, f.Owner)...)
 			}
 		}
 	}
 }
 
-func without(items []*workspace.Item, unwanted *workspace.Item) (rest []*workspace.Item) {
+func without(items []*Item, unwanted *Item) (rest []*Item) {
 	for _, item := range items {
 		if item != unwanted {
 			rest = append(rest, item)

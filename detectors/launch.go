@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/classify"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -13,14 +13,14 @@ import (
 func detectEmptyJobs(in *Input, found *findings) {
 	for item := range in.jobs {
 		if prompt := item.Prompt(); !item.Job.HasWork && (prompt == nil || prompt.Blank) {
-			found.add(item, "launch/empty", reports.Error, item.Place, "The job has no instructions")
+			found.add(item, rule.LaunchEmpty, item.Place, "The job has no instructions")
 		}
 	}
 }
 
 // detectDuplicateJobs reports each group of enabled jobs with the same work and schedule once, at its last member.
 func detectDuplicateJobs(in *Input, found *findings) {
-	var sets [][]*workspace.Item
+	var sets [][]*Item
 	for _, same := range groups(in.Items, jobIdentity) {
 		runners := map[string]bool{"": true}
 		for _, item := range same {
@@ -28,20 +28,20 @@ func detectDuplicateJobs(in *Input, found *findings) {
 		}
 		// A job that names no runner may well run on the one that its twin names.
 		if len(runners) > 2 {
-			sets = append(sets, groups(same, func(item *workspace.Item) string { return "of " + item.Job.Runner })...)
+			sets = append(sets, groups(same, func(item *Item) string { return "of " + item.Job.Runner })...)
 		} else {
 			sets = append(sets, same)
 		}
 	}
 	for _, same := range sets {
 		last := len(same) - 1
-		finding := found.add(same[last], "launch/duplicate", reports.Warning, same[last].Place,
+		finding := found.add(same[last], rule.LaunchDuplicate, same[last].Place,
 			"Has the same instructions and schedule as %s, so the work is done %d times", in.whereabouts(same[:last]), len(same))
-		finding.Items, finding.Fix = append([]*workspace.Item{same[last]}, same[:last]...), workspace.DisableJob
+		finding.Items, finding.Fix = append([]*Item{same[last]}, same[:last]...), workspace.DisableJob
 	}
 }
 
-func jobIdentity(item *workspace.Item) string {
+func jobIdentity(item *Item) string {
 	job := item.Job
 	if job == nil || !item.Enabled || job.Schedule == nil {
 		return ""
@@ -75,9 +75,10 @@ func detectMisfits(in *Input, found *findings) {
 			if *autonomy.Source == "heuristic" {
 				severity = reports.Info
 			}
-			found.add(item, "launch/needs-person", severity, item.Place, "Is set to run alone, but is classed as needing a person: %s", workspace.Clip(autonomy.Reason, 200))
+			found.add(item, rule.LaunchNeedsPerson, item.Place, "Is set to run alone, but is classed as needing a person: %s", workspace.Clip(autonomy.Reason, 200)).
+				As(severity)
 		}
-		tier, known := classify.ModelTier(item.Model)
+		tier, known := workspace.ModelTier(item.Model)
 		if !known {
 			continue
 		}
@@ -87,13 +88,13 @@ func detectMisfits(in *Input, found *findings) {
 				if excess > 1 {
 					severity = reports.Warning
 				}
-				found.add(item, "launch/over-provisioned", severity, item.Place,
-					"Runs on %s, a %s-tier model, but the work is rated %s: %s", item.Model, tier, capability.Difficulty, workspace.Clip(capability.Reason, 200))
+				found.add(item, rule.LaunchOverProvisioned, item.Place,
+					"Runs on %s, a %s-tier model, but the work is rated %s: %s", item.Model, tier, capability.Difficulty, workspace.Clip(capability.Reason, 200)).As(severity)
 			}
 		}
 		if job := item.Job; tier == "high" && job != nil && job.Schedule != nil {
 			if perDay := job.Schedule.RunsPerDay(in.Now); perDay >= manyRuns {
-				found.add(item, "launch/frequent", reports.Warning, job.SchedulePlace, "Runs %s, a top-tier model, about %.0f times a day", item.Model, perDay)
+				found.add(item, rule.LaunchFrequent, job.SchedulePlace, "Runs %s, a top-tier model, about %.0f times a day", item.Model, perDay)
 			}
 		}
 	}

@@ -3,8 +3,6 @@ package detectors
 import (
 	"slices"
 	"strings"
-
-	"github.com/sweepd/sweepd/internal/workspace"
 )
 
 var (
@@ -12,15 +10,19 @@ var (
 	needs = []string{
 		"before i ", "before proceeding", "before continuing", "to proceed", "to continue", "i need you", "i need your", "i'll need", "i need to know",
 		"please confirm", "please provide", "please specify", "please tell me", "please clarify", "please approve", "please advise", "please choose",
-		"waiting for your", "awaiting your", "once you confirm", "let me know which", "let me know how you want", "let me know how you would", "let me know how you'd", "so i can", "so that i can",
+		"waiting for your", "awaiting your", "once you confirm", "let me know which", "let me know how you want",
+		"let me know how you would", "let me know how you'd", "so i can", "so that i can",
 	}
 	// offers are how an agent rounds off work that is done.
 	offers = []string{
 		"anything else", "any other", "any questions", "want me to", "like me to", "would you like", "shall i also", "should i also", "let me know if",
-		"need more", "need anything", "more detail", "happy to", "feel free", "does this help", "does that help", "if you", "sound good", "want a ", "want the ", "interested",
+		"need more", "need anything", "more detail", "happy to", "feel free", "does this help",
+		"does that help", "if you", "sound good", "want a ", "want the ", "interested",
 	}
-	asks     = []string{"which ", "what ", "where ", "who ", "when ", "how ", "should i", "shall i", "may i", "can i", "could you", "can you", "do you", "do i", "is it ok", "are you sure", "ok to"}
-	notBegun = []string{"couldn't", "could not", "can't", "cannot", "unable", "not sure", "unclear", "haven't", "have not", "don't know", "didn't", "ambiguous", "missing"}
+	asks = []string{"which ", "what ", "where ", "who ", "when ", "how ", "should i", "shall i",
+		"may i", "can i", "could you", "can you", "do you", "do i", "is it ok", "are you sure", "ok to"}
+	notBegun = []string{"couldn't", "could not", "can't", "cannot", "unable", "not sure",
+		"unclear", "haven't", "have not", "don't know", "didn't", "ambiguous", "missing"}
 )
 
 func mentions(text string, phrases []string) bool {
@@ -28,7 +30,7 @@ func mentions(text string, phrases []string) bool {
 }
 
 // openQuestion returns the closing sentence with which the last run asked for something that its work needs, or "".
-func openQuestion(item *workspace.Item) string {
+func openQuestion(item *Item) string {
 	runs := &item.Job.Runs
 	if prompt := item.Prompt(); !runs.LastOK || runs.Output == "" || prompt != nil && prompt.SendsQuestion {
 		return ""
@@ -57,7 +59,9 @@ func openQuestion(item *workspace.Item) string {
 func splitSentences(text string) (sentences []string) {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		if marker, _, _ := strings.Cut(line, " "); line == "" || strings.Trim(marker, "-*•>.)0123456789") == "" && !strings.ContainsAny(marker[len(marker)-1:], "0123456789") {
+		marker, _, _ := strings.Cut(line, " ")
+		endsInDigit := strings.TrimRight(marker, "0123456789") != marker
+		if strings.Trim(marker, "-*•>.)0123456789") == "" && !endsInDigit {
 			continue
 		}
 		start := 0
@@ -77,6 +81,7 @@ func SendsQuestion(prompt string) bool {
 	prompt = withoutRefusals.Replace(" " + strings.ToLower(prompt))
 	return mentions(prompt, []string{
 		" ask me ", " ask him ", " ask her ", " ask them ", " ask us ", " ask the ", " ask how ", " ask whether ", " ask what ", " ask everyone", " asking ",
-		" a question", " one question", " question of the", " quiz", " check in with", " check in on", " check-in", " survey", " poll ", " trivia", " riddle", " journal", " remind me", "reflection",
+		" a question", " one question", " question of the", " quiz", " check in with", " check in on",
+		" check-in", " survey", " poll ", " trivia", " riddle", " journal", " remind me", "reflection",
 	})
 }

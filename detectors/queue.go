@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -20,7 +21,7 @@ func detectQueue(in *Input, found *findings) {
 			doneAt[q.Store+"\x00"+item.ID] = q.Touched
 		}
 	}
-	wasDoneSince := func(item *workspace.Item) bool {
+	wasDoneSince := func(item *Item) bool {
 		done, ok := doneAt[queueIdentity(item)]
 		return ok && item.Queue.State == workspace.Failed && !done.Before(item.Queue.Touched)
 	}
@@ -31,34 +32,36 @@ func detectQueue(in *Input, found *findings) {
 		}
 		switch since, limit := waitOf(q, in.Config.Queue); {
 		case q.State == workspace.Failed && q.Refused:
-			f := found.add(item, "queue/failed", reports.Error, item.Place, "Was denied or refused%s", because(q.Error))
+			f := found.add(item, rule.QueueFailed, item.Place, "Was denied or refused%s", because(q.Error))
 			f.Key, f.Help = q.Error, "A person should read the refusal and decide. Do not retry or reword the task to get it through."
 		case q.State == workspace.Failed:
-			f := found.add(item, "queue/failed", reports.Error, item.Place, "Failed%s%s", attempts(q), because(q.Error))
+			f := found.add(item, rule.QueueFailed, item.Place, "Failed%s%s", attempts(q), because(q.Error))
 			if f.Key = q.Error; !q.Finished {
 				f.Fix = workspace.Requeue
 			}
 		case q.State == workspace.Blocked:
-			found.add(item, "queue/stuck", reports.Warning, item.Place, "Is blocked until a person acts%s", because(q.Error)).Help = "Read why it was set aside, and decide."
+			found.add(item, rule.QueueStuck, item.Place, "Is blocked until a person acts%s", because(q.Error)).
+				As(reports.Warning).Help = "Read why it was set aside, and decide."
 		case limit == 0 || in.Now.Sub(since) <= limit:
 		case q.Finished:
-			found.add(item, "queue/stuck", reports.Warning, item.Place, "Says that it is finished, but was never moved on").Help = "Check the result, and move the item to the finished ones."
+			found.add(item, rule.QueueStuck, item.Place, "Says that it is finished, but was never moved on").
+				As(reports.Warning).Help = "Check the result, and move the item to the finished ones."
 		case q.State == workspace.Pending:
-			found.add(item, "queue/stuck", reports.Warning, item.Place, "Has been pending for %s (the limit is %s)",
-				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit)).Help = "Check that a worker is running and reads this queue."
+			found.add(item, rule.QueueStuck, item.Place, "Has been pending for %s (the limit is %s)",
+				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit)).As(reports.Warning).Help = "Check that a worker is running and reads this queue."
 		default:
-			found.add(item, "queue/stuck", reports.Error, item.Place, "Has been active for %s with no sign of life (the limit is %s)%s",
+			found.add(item, rule.QueueStuck, item.Place, "Has been active for %s with no sign of life (the limit is %s)%s",
 				schedule.ShortDuration(in.Now.Sub(since)), schedule.ShortDuration(limit), holdsUp(q)).Fix = workspace.Requeue
 		}
 	}
 	for _, same := range groups(slices.DeleteFunc(slices.Clone(in.Items), wasDoneSince), queueIdentity) {
 		last := len(same) - 1
-		found.add(same[last], "queue/duplicate", reports.Warning, same[last].Place, "Has the same id as %s", in.whereabouts(same[:last])).Items =
-			append([]*workspace.Item{same[last]}, same[:last]...)
+		found.add(same[last], rule.QueueDuplicate, same[last].Place, "Has the same id as %s", in.whereabouts(same[:last])).Items =
+			append([]*Item{same[last]}, same[:last]...)
 	}
 }
 
-func queueIdentity(item *workspace.Item) string {
+func queueIdentity(item *Item) string {
 	if item.Queue == nil || item.Queue.State == workspace.Done {
 		return ""
 	}
@@ -66,7 +69,7 @@ func queueIdentity(item *workspace.Item) string {
 }
 
 // waitOf returns since when an item has waited, and how long it may. The limit is 0 for one that cannot be stuck.
-func waitOf(q *workspace.Queue, settings config.Queue) (since time.Time, limit time.Duration) {
+func waitOf(q *Queue, settings config.Queue) (since time.Time, limit time.Duration) {
 	if since = q.Touched; q.RunAt.After(since) {
 		since = q.RunAt
 	}
@@ -88,14 +91,14 @@ func because(cause string) string {
 	return ": " + cause
 }
 
-func attempts(q *workspace.Queue) string {
+func attempts(q *Queue) string {
 	if q.Attempts < 2 {
 		return ""
 	}
 	return fmt.Sprintf(" after %d attempts", q.Attempts)
 }
 
-func holdsUp(q *workspace.Queue) (text string) {
+func holdsUp(q *Queue) (text string) {
 	if q.Assignee != "" {
 		text = "; claimed by " + q.Assignee
 	}

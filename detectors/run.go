@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -18,7 +19,7 @@ const (
 	streak = 3
 )
 
-func runLimit(job *workspace.Job) time.Duration { return cmp.Or(job.Timeout, 2*time.Hour) }
+func runLimit(job *Job) time.Duration { return cmp.Or(job.Timeout, 2*time.Hour) }
 
 // detectRuns reads what run records show, even when they say "ok". One incident is one finding.
 func detectRuns(in *Input, found *findings) {
@@ -26,7 +27,7 @@ func detectRuns(in *Input, found *findings) {
 	for item := range in.jobs {
 		runs := &item.Job.Runs
 		if runs.DisabledBecause != "" {
-			found.add(item, "run/failing", reports.Error, runs.Place, "Its runtime has stopped running it: %s%s", runs.DisabledBecause, besides(runs)).Stands = true
+			found.add(item, rule.RunFailing, runs.Place, "Its runtime has stopped running it: %s%s", runs.DisabledBecause, besides(runs)).Stands = true
 			continue
 		}
 		if !item.Enabled {
@@ -35,7 +36,7 @@ func detectRuns(in *Input, found *findings) {
 		if stopped[item] {
 			in.detectOutcome(item, found)
 		} else if !in.detectHang(item, found) && !in.detectOutcome(item, found) && in.isOverdue(item) {
-			found.add(item, "run/missed", reports.Error, runs.Place, "Was due at %s, %s ago, and has not run", stamp(runs.NextAt), in.ago(runs.NextAt))
+			found.add(item, rule.RunMissed, runs.Place, "Was due at %s, %s ago, and has not run", stamp(runs.NextAt), in.ago(runs.NextAt))
 		}
 	}
 }
@@ -50,7 +51,7 @@ func besides(runs *workspace.Runs) string {
 }
 
 // detectHang reports whether a run is under way, and adds a finding if it has been for too long.
-func (in *Input) detectHang(item *workspace.Item, found *findings) bool {
+func (in *Input) detectHang(item *Item, found *findings) bool {
 	runs := &item.Job.Runs
 	since := runs.RunningSince
 	if runs.Running && since.IsZero() {
@@ -60,10 +61,10 @@ func (in *Input) detectHang(item *workspace.Item, found *findings) bool {
 	}
 	switch {
 	case !runs.WaitingSince.IsZero() && in.Now.Sub(runs.WaitingSince) > answerLimit:
-		found.add(item, "run/waiting", reports.Error, runs.WaitingPlace,
+		found.add(item, rule.RunWaiting, runs.WaitingPlace,
 			"The last run asked to use %s %s ago and got no result, so it is probably waiting for approval", runs.WaitingOn, in.ago(runs.WaitingSince))
 	case !since.IsZero() && in.Now.Sub(since) > runLimit(item.Job):
-		found.add(item, "run/stuck", reports.Error, runs.Place, "Has been marked as running for %s (the limit is %s)", in.ago(since), schedule.ShortDuration(runLimit(item.Job)))
+		found.add(item, rule.RunStuck, runs.Place, "Has been marked as running for %s (the limit is %s)", in.ago(since), schedule.ShortDuration(runLimit(item.Job)))
 	default:
 		return !since.IsZero() && runs.Failures < streak
 	}
@@ -71,7 +72,7 @@ func (in *Input) detectHang(item *workspace.Item, found *findings) bool {
 }
 
 // detectOutcome reports whether it found something that needs the owner in how the last runs ended.
-func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
+func (in *Input) detectOutcome(item *Item, found *findings) bool {
 	runs := &item.Job.Runs
 	outputPlace := cmp.Or(runs.OutputPlace, runs.Place)
 	untold := ""
@@ -84,26 +85,26 @@ func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
 		if runs.LastOK {
 			recorded = `was recorded as "ok"`
 		}
-		found.add(item, "run/denied", reports.Error, outputPlace, "The last run %s, and the host denied one of its actions (%s)", recorded, runs.Denial)
+		found.add(item, rule.RunDenied, outputPlace, "The last run %s, and the host denied one of its actions (%s)", recorded, runs.Denial)
 	case runs.Failures >= streak:
-		found.add(item, "run/failing", reports.Error, runs.Place, "Has failed %d times in a row%s%s", runs.Failures, because(runs.Error), untold)
+		found.add(item, rule.RunFailing, runs.Place, "Has failed %d times in a row%s%s", runs.Failures, because(runs.Error), untold)
 	case runs.Failures > 1:
-		found.add(item, "run/failing", reports.Warning, runs.Place, "Has failed twice in a row%s", because(runs.Error))
+		found.add(item, rule.RunFailing, runs.Place, "Has failed twice in a row%s", because(runs.Error)).As(reports.Warning)
 	case runs.DeliveryError != "":
-		found.add(item, "run/failing", reports.Warning, runs.Place, "The last result was not delivered%s", because(runs.DeliveryError))
+		found.add(item, rule.RunFailing, runs.Place, "The last result was not delivered%s", because(runs.DeliveryError)).As(reports.Warning)
 	case runs.Failures == 1 && item.Job.Schedule != nil && item.Job.Schedule.Next(in.Now).IsZero():
-		found.add(item, "run/failing", reports.Error, runs.Place, "Its only run failed, and it will not fire again%s", because(runs.Error))
+		found.add(item, rule.RunFailing, runs.Place, "Its only run failed, and it will not fire again%s", because(runs.Error))
 	case runs.Failures == 1:
-		found.add(item, "run/failing", reports.Info, runs.Place, "The last run failed%s", because(runs.Error))
+		found.add(item, rule.RunFailing, runs.Place, "The last run failed%s", because(runs.Error)).As(reports.Info)
 		return false
 	case runs.LastOK && runs.HasOutput && runs.Output == "":
 		model := ""
 		if item.Model != "" {
 			model = " (its model is " + item.Model + ")"
 		}
-		found.add(item, "run/empty", reports.Warning, outputPlace, `The last run was recorded as "ok" but produced nothing%s`, model)
+		found.add(item, rule.RunEmpty, outputPlace, `The last run was recorded as "ok" but produced nothing%s`, model)
 	case question != "":
-		found.add(item, "run/ended-on-question", reports.Warning, outputPlace, `The last run was recorded as "ok" but seems to have stopped to ask: %q`, workspace.Clip(question, 200))
+		found.add(item, rule.RunEndedOnQuestion, outputPlace, `The last run was recorded as "ok" but seems to have stopped to ask: %q`, workspace.Clip(question, 200))
 	default:
 		return false
 	}
@@ -111,7 +112,7 @@ func (in *Input) detectOutcome(item *workspace.Item, found *findings) bool {
 }
 
 // isOverdue leaves out a one-shot that was missed, which is schedule/never, and an invalid schedule, which is its own finding.
-func (in *Input) isOverdue(item *workspace.Item) bool {
+func (in *Input) isOverdue(item *Item) bool {
 	job, runs := item.Job, &item.Job.Runs
 	isLate := runs.Recorded && !runs.NextAt.IsZero() && in.Now.Sub(runs.NextAt) > runs.Grace && !runs.LastAt.After(runs.NextAt)
 	return isLate && job.Schedule != nil && !job.Schedule.Next(in.Now).IsZero()

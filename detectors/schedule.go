@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/workspace"
-	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
 
 // lateStart is how long after its time a one-shot may still be about to run.
@@ -25,11 +25,11 @@ func detectSchedules(in *Input, found *findings) {
 		}
 		job, s := item.Job, item.Job.Schedule
 		if s.EitherDay && !job.ChecksDay {
-			found.add(item, "schedule/either-day", reports.Warning, job.SchedulePlace,
+			found.add(item, rule.ScheduleEitherDay, job.SchedulePlace,
 				"Both day fields of %q are set, so it fires when either matches: about %.0f times a month", s.Text, s.RunsPerDay(in.Now)*30)
 		}
 		if zone := siblingZones[job.Store]; zone != nil && job.ZoneOmitted && s.Every == 0 && !s.Next(in.Now).Equal(s.In(zone).Next(in.Now)) {
-			found.add(item, "schedule/zone", reports.Warning, job.SchedulePlace,
+			found.add(item, rule.ScheduleZone, job.SchedulePlace,
 				"Names no time zone, though jobs beside it use %s: it next runs at %s in the host's zone, and would at %s in theirs",
 				zone, stamp(s.Next(in.Now)), stamp(s.In(zone).Next(in.Now)))
 		}
@@ -38,7 +38,7 @@ func detectSchedules(in *Input, found *findings) {
 			if change.Skipped {
 				effect = "does not exist"
 			}
-			found.add(item, "schedule/clock-change", reports.Info, job.SchedulePlace,
+			found.add(item, rule.ScheduleClockChange, job.SchedulePlace,
 				"%s %s on %s, when the clocks change", change.Wall.Format("15:04"), effect, change.Wall.Format(time.DateOnly))
 		}
 	}
@@ -55,10 +55,10 @@ func differsFromHost(zone *time.Location, now time.Time) bool {
 }
 
 // detectNever reports whether the job has no run ahead of it.
-func (in *Input) detectNever(item *workspace.Item, found *findings) bool {
+func (in *Input) detectNever(item *Item, found *findings) bool {
 	job, s := item.Job, item.Job.Schedule
-	add := func(format string, args ...any) *workspace.Finding {
-		return found.add(item, "schedule/never", reports.Error, job.SchedulePlace, format, args...)
+	add := func(format string, args ...any) *Finding {
+		return found.add(item, rule.ScheduleNever, job.SchedulePlace, format, args...)
 	}
 	switch runs := job.Runs; {
 	case !job.Ends.IsZero() && job.Ends.Before(in.Now):

@@ -5,20 +5,20 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/workspace"
-	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
 
 // detectStoppedSchedulers gives one finding for each store whose scheduler has stopped, and returns the jobs that it speaks for.
-func (in *Input) detectStoppedSchedulers(found *findings) map[*workspace.Item]bool {
+func (in *Input) detectStoppedSchedulers(found *findings) map[*Item]bool {
 	var order []string
-	stores := map[string][]*workspace.Item{}
+	stores := map[string][]*Item{}
 	for item := range in.jobs {
 		if stores[item.Job.Store] == nil {
 			order = append(order, item.Job.Store)
 		}
 		stores[item.Job.Store] = append(stores[item.Job.Store], item)
 	}
-	stopped := map[*workspace.Item]bool{}
+	stopped := map[*Item]bool{}
 	for _, store := range order {
 		for _, item := range in.detectStopped(stores[store], found) {
 			stopped[item] = true
@@ -27,12 +27,12 @@ func (in *Input) detectStoppedSchedulers(found *findings) map[*workspace.Item]bo
 	return stopped
 }
 
-func (in *Input) detectStopped(jobs []*workspace.Item, found *findings) []*workspace.Item {
+func (in *Input) detectStopped(jobs []*Item, found *findings) []*Item {
 	var lastSign time.Time
 	for _, item := range jobs {
 		lastSign = slices.MaxFunc([]time.Time{lastSign, item.Job.Runs.LastAt, item.Job.Runs.RunningSince}, time.Time.Compare)
 	}
-	jobs = slices.DeleteFunc(slices.Clone(jobs), func(item *workspace.Item) bool { return !item.Enabled || item.Job.Runs.DisabledBecause != "" })
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(item *Item) bool { return !item.Enabled || item.Job.Runs.DisabledBecause != "" })
 	if len(jobs) == 0 {
 		return nil
 	}
@@ -40,12 +40,12 @@ func (in *Input) detectStopped(jobs []*workspace.Item, found *findings) []*works
 		if in.Now.Sub(runs.SchedulerSeen) <= heartbeatLimit {
 			return nil
 		}
-		found.add(nil, "run/missed", reports.Error, runs.SchedulerPlace,
+		found.add(nil, rule.RunMissed, runs.SchedulerPlace,
 			"The scheduler has shown no sign of life for %s, so none of its jobs is running", in.ago(runs.SchedulerSeen)).Items = jobs
 		return jobs
 	}
 	// With no heartbeat to go by, it has stopped if several jobs are overdue and nothing has run since one of them was due.
-	var overdue, hung []*workspace.Item
+	var overdue, hung []*Item
 	for _, item := range jobs {
 		switch since := item.Job.Runs.RunningSince; {
 		case !since.IsZero() && in.Now.Sub(since) > runLimit(item.Job):
@@ -56,18 +56,18 @@ func (in *Input) detectStopped(jobs []*workspace.Item, found *findings) []*works
 	}
 	if len(hung) > 1 && in.Now.Sub(lastSign) > runLimit(hung[0].Job) {
 		all := slices.Concat(hung, overdue)
-		found.add(nil, "run/stuck", reports.Error, workspace.FileStart(hung[0].Job.Store),
+		found.add(nil, rule.RunStuck, workspace.FileStart(hung[0].Job.Store),
 			"The scheduler seems to have stopped %s ago, in the middle of a run: %d jobs are still marked as running", in.ago(lastSign), len(hung)).Items = all
 		return all
 	}
-	isDueSince := func(item *workspace.Item) bool {
+	isDueSince := func(item *Item) bool {
 		return !item.Job.Runs.NextAt.Add(item.Job.Runs.Grace).Before(lastSign)
 	}
 	if len(overdue) < 2 || !slices.ContainsFunc(overdue, isDueSince) {
 		return nil
 	}
-	first := slices.MinFunc(overdue, func(a, b *workspace.Item) int { return a.Job.Runs.NextAt.Compare(b.Job.Runs.NextAt) }).Job.Runs.NextAt
-	found.add(nil, "run/missed", reports.Error, workspace.FileStart(overdue[0].Job.Store),
+	first := slices.MinFunc(overdue, func(a, b *Item) int { return a.Job.Runs.NextAt.Compare(b.Job.Runs.NextAt) }).Job.Runs.NextAt
+	found.add(nil, rule.RunMissed, workspace.FileStart(overdue[0].Job.Store),
 		"The scheduler seems to have stopped: %d jobs are overdue, the first since %s (%s ago)", len(overdue), stamp(first), in.ago(first)).Items = overdue
 	return overdue
 }

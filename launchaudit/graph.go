@@ -6,14 +6,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/directive"
 	"github.com/sweepd/sweepd/reports"
+)
+
+// These name the types that this package's functions take and return.
+type (
+	// Workspace is everything that one sweep read.
+	Workspace = workspace.Workspace
+	// Item is a job, goal, queue item or skill.
+	Item = workspace.Item
+	// Finding is a finding before it is given its form in a report.
+	Finding = workspace.Finding
+	// Document is a text and the item that it belongs to.
+	Document = workspace.Document
+	// Text is a piece of an item.
+	Text = workspace.Text
+	// Directive is the owner's standing policy.
+	Directive = directive.Directive
+	// Change is an edit or a move of one file.
+	Change = repair.Change
 )
 
 // Library gives the graph the files that it follows references to.
 type Library interface {
 	// Open returns the documents of a file, reading it if need be. A folder or a data file exists but has none.
-	Open(path string) (documents []workspace.Document, exists bool)
+	Open(path string) (documents []Document, exists bool)
 	Exists(path string) bool
 	// Skills returns the main files of the skills that go by a name, and of archived ones that did.
 	Skills(name string) (live, archived []string)
@@ -23,9 +43,9 @@ type Library interface {
 
 // Link follows what each launching item reaches and records the routes in ws.
 // It returns findings for the references that lead nowhere.
-func Link(ws *workspace.Workspace, launchers []*workspace.Item, library Library) []workspace.Finding {
-	ws.Routes, ws.Unchecked = map[*workspace.Scan][]workspace.Route{}, map[*workspace.Item][]reports.Unchecked{}
-	var findings []workspace.Finding
+func Link(ws *Workspace, launchers []*Item, library Library) []Finding {
+	ws.Routes, ws.Unchecked = map[*workspace.Scan][]workspace.Route{}, map[*Item][]reports.Unchecked{}
+	var findings []Finding
 	for _, item := range launchers {
 		w := walk{ws: ws, library: library, from: item, job: item.Job, seen: map[visit]bool{}}
 		if w.job == nil {
@@ -39,20 +59,20 @@ func Link(ws *workspace.Workspace, launchers []*workspace.Item, library Library)
 
 // walk is the breadth-first search from one item, so that each chain is a shortest one.
 type walk struct {
-	ws       *workspace.Workspace
+	ws       *Workspace
 	library  Library
-	from     *workspace.Item
+	from     *Item
 	job      *workspace.Job
 	seen     map[visit]bool
 	queue    []step
-	findings []workspace.Finding
+	findings workspace.Findings
 	// skillDirs are the folders of the skills reached so far, whose files a job may name as the skill does.
 	skillDirs []string
 }
 
 // step is a text whose references are still to be followed.
 type step struct {
-	owner      *workspace.Item
+	owner      *Item
 	references []workspace.Reference
 	route      workspace.Route
 	isScript   bool
@@ -86,7 +106,7 @@ func (w *walk) run() {
 	}
 }
 
-func (w *walk) enter(document workspace.Document, from step, reference workspace.Reference) {
+func (w *walk) enter(document Document, from step, reference workspace.Reference) {
 	// A gist is kept only of a prompt, such as one that a script holds.
 	route := workspace.Route{From: w.from, Via: extend(from.route.Via, document.Path), Whole: reference.Prompt || document.Gist != nil}
 	isScript := document.Role == workspace.Script

@@ -2,42 +2,23 @@ package launchaudit
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )
 
-// ailments maps rules, by prefix, to the health that they give an item. The worst comes first.
-var ailments = []struct {
-	health reports.Health
-	rules  []string
-}{
-	{reports.WontStart, []string{
-		"schedule/invalid", "schedule/never", "store/", "queue/invalid", "run/missed", "launch/empty", "launch/missing-reference",
-		"launch/skill-not-invocable", "launch/interactive", "skill/front-matter", "skill/description", "skill/file-name",
-	}},
-	{reports.Failing, []string{"run/failing", "run/denied", "run/empty", "queue/failed"}},
-	{reports.Stuck, []string{"queue/stuck", "run/stuck", "run/waiting"}},
-	{reports.WillStall, []string{"stall/", "run/ended-on-question", "launch/needs-person"}},
-	{reports.Risky, []string{"trigger/"}},
-	{reports.Unknown, []string{"file/unreadable", "file/too-large"}},
-	{reports.Attention, []string{""}},
-}
+// ailments are the healths that findings give, the worst first.
+var ailments = []reports.Health{reports.WontStart, reports.Failing, reports.Stuck, reports.WillStall, reports.Risky, reports.Unknown, reports.Attention}
 
 // Health returns the health of each item, given the open findings.
-func Health(items []*workspace.Item, findings []workspace.Finding) []reports.Health {
-	worst := map[*workspace.Item]int{}
+func Health(items []*Item, findings []Finding) []reports.Health {
+	worst := map[*Item]int{}
 	for i := range findings {
 		f := &findings[i]
 		if f.Severity == reports.Info {
 			continue
 		}
-		rank := 0
-		for !slices.ContainsFunc(ailments[rank].rules, func(prefix string) bool { return strings.HasPrefix(f.Rule, prefix) }) {
-			rank++
-		}
-		if ailments[rank].health == reports.WontStart && f.Severity != reports.Error {
+		rank := slices.Index(ailments, f.Rule.Health)
+		if f.Rule.Health == reports.WontStart && f.Severity != reports.Error {
 			rank = len(ailments) - 1 // a suspicion is no proof that it will not start
 		}
 		for _, item := range f.Involved() {
@@ -50,7 +31,7 @@ func Health(items []*workspace.Item, findings []workspace.Finding) []reports.Hea
 	for i, item := range items {
 		switch rank, ails := worst[item]; {
 		case ails:
-			health[i] = ailments[rank].health
+			health[i] = ailments[rank]
 		case !item.Enabled:
 			health[i] = reports.Disabled
 		case item.Unread:

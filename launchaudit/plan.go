@@ -8,10 +8,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
-	"github.com/sweepd/sweepd/internal/workspace/directive"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/triggers"
 )
@@ -23,9 +22,9 @@ type Planner struct {
 	Roots   []string
 	Matcher *triggers.Matcher
 	// Directive is nil if there is none.
-	Directive *directive.Directive
+	Directive *Directive
 	// Prompt reads a job's prompt again, since a sweep keeps no text.
-	Prompt func(*workspace.Item) (workspace.Text, bool)
+	Prompt func(*Item) (Text, bool)
 	// MaxRetries is the number of attempts past which no requeue is offered.
 	MaxRetries int
 
@@ -33,7 +32,7 @@ type Planner struct {
 }
 
 type proposalKey struct {
-	item *workspace.Item
+	item *Item
 	fix  workspace.Fix
 }
 
@@ -48,10 +47,10 @@ type Circumstances struct {
 }
 
 // Plan returns an action for every warning and error, and the change behind each one that sweepd can apply, by action ID.
-func (p *Planner) Plan(findings []workspace.Finding, now Circumstances) ([]reports.Action, map[string]repair.Change) {
-	risky := map[*workspace.Item]bool{}
+func (p *Planner) Plan(findings []Finding, now Circumstances) ([]reports.Action, map[string]Change) {
+	risky := map[*Item]bool{}
 	for i := range findings {
-		if f := &findings[i]; isWording(f.Rule) && f.Owner != nil {
+		if f := &findings[i]; f.Rule.IsWording() && f.Owner != nil {
 			for _, item := range f.Involved() {
 				risky[item] = true
 			}
@@ -59,7 +58,7 @@ func (p *Planner) Plan(findings []workspace.Finding, now Circumstances) ([]repor
 	}
 	earlier := p.proposals
 	p.proposals = map[proposalKey]proposal{}
-	actions, changes, ids := []reports.Action{}, map[string]repair.Change{}, map[string]int{}
+	actions, changes, ids := []reports.Action{}, map[string]Change{}, map[string]int{}
 	for _, group := range groupFindings(findings) {
 		first := group[0]
 		action := p.manualAction(group)
@@ -93,16 +92,12 @@ func (p *Planner) Plan(findings []workspace.Finding, now Circumstances) ([]repor
 	return actions, changes
 }
 
-func isWording(rule string) bool {
-	return strings.HasPrefix(rule, "trigger/") || strings.HasPrefix(rule, "stall/")
-}
-
 func isDirectiveFix(fix workspace.Fix) bool { return strings.HasSuffix(string(fix), "-directive") }
 
 // groupFindings puts together the findings that one action deals with.
-func groupFindings(findings []workspace.Finding) (groups [][]*workspace.Finding) {
+func groupFindings(findings []Finding) (groups [][]*Finding) {
 	type key struct {
-		owner           *workspace.Item
+		owner           *Item
 		path, rule, how string
 	}
 	index := map[key]int{}
@@ -111,7 +106,7 @@ func groupFindings(findings []workspace.Finding) (groups [][]*workspace.Finding)
 		if f.Severity == reports.Info {
 			continue
 		}
-		k := key{f.Owner, f.Place.Path, f.Rule, string(f.Fix) + f.Help}
+		k := key{f.Owner, f.Place.Path, f.Rule.ID, string(f.Fix) + f.Help}
 		if isDirectiveFix(f.Fix) {
 			k = key{owner: f.Owner}
 		}
@@ -125,7 +120,7 @@ func groupFindings(findings []workspace.Finding) (groups [][]*workspace.Finding)
 }
 
 // manualAction is the action for a group of findings until a change is found for it.
-func (p *Planner) manualAction(group []*workspace.Finding) reports.Action {
+func (p *Planner) manualAction(group []*Finding) reports.Action {
 	first := group[0]
 	action := reports.Action{
 		Kind: "manual", Safety: reports.Manual, Status: reports.StatusPlanned,
@@ -133,19 +128,20 @@ func (p *Planner) manualAction(group []*workspace.Finding) reports.Action {
 	}
 	for _, f := range group {
 		action.Findings = append(action.Findings, f.Fingerprint)
-		if !slices.Contains(action.Rules, f.Rule) {
-			action.Rules = append(action.Rules, f.Rule)
+		if !slices.Contains(action.Rules, f.Rule.ID) {
+			action.Rules = append(action.Rules, f.Rule.ID)
 		}
 	}
 	if involved := first.Involved(); len(involved) > 0 {
 		item := involved[0]
+		isHelpedByPause := first.Rule.IsWording() || first.Rule == rule.ScheduleNever || first.Rule == rule.LaunchDuplicate
 		switch job := item.Job; {
 		case item.Queue != nil:
 			action.Command = quote(item.Queue.Inspect)
 		case job == nil:
-		case strings.HasPrefix(first.Rule, "run/"):
+		case first.Rule.Family() == "run":
 			action.Command = quote(job.Commands.Inspect)
-		case item.Enabled && (isWording(first.Rule) || first.Rule == "schedule/never" || first.Rule == "launch/duplicate") && job.Commands.Disable != nil:
+		case item.Enabled && isHelpedByPause && job.Commands.Disable != nil:
 			action.Command, action.Reason = quote(job.Commands.Disable), action.Reason+" The command switches the job off meanwhile."
 		case !item.Editable && job.Commands.Advice != "":
 			action.Reason += " " + job.Commands.Advice
@@ -155,7 +151,7 @@ func (p *Planner) manualAction(group []*workspace.Finding) reports.Action {
 }
 
 // obstacle says why a change that could be made must be left to a person now, or "".
-func (p *Planner) obstacle(f *workspace.Finding, risky bool, now Circumstances) string {
+func (p *Planner) obstacle(f *Finding, risky bool, now Circumstances) string {
 	if isDirectiveFix(f.Fix) && now.DirectiveIsOpen {
 		return "The directive has an open trigger or stall finding, so it is not copied into jobs. Deal with that first."
 	}
@@ -181,7 +177,7 @@ func (p *Planner) obstacle(f *workspace.Finding, risky bool, now Circumstances) 
 }
 
 // RequeueKey names a queue item whichever folder it is in.
-func RequeueKey(base string, item *workspace.Item) string {
+func RequeueKey(base string, item *Item) string {
 	return workspace.Relative(base, item.Queue.Store) + "#" + item.ID
 }
 

@@ -12,19 +12,19 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/internal/text/frontmatter"
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
 // proposal is a change worked out on a file as it is now, or the reason why there is none.
 type proposal struct {
-	change        repair.Change
+	change        Change
 	safety        reports.Safety
 	diff          string
 	body, command string
@@ -45,7 +45,7 @@ var purposes = map[workspace.Fix]string{
 
 func (p proposal) fill(action *reports.Action, fix workspace.Fix, base string) {
 	if isDirectiveFix(fix) {
-		if slices.Contains(action.Rules, "directive/outdated") {
+		if slices.Contains(action.Rules, rule.DirectiveOutdated.ID) {
 			fix = workspace.UpdateDirective
 		}
 		action.Kind, action.Reason = string(fix), purposes[fix]
@@ -64,7 +64,7 @@ func (p proposal) fill(action *reports.Action, fix workspace.Fix, base string) {
 	action.Reason = strings.TrimSpace(action.Reason + " " + p.note)
 }
 
-func (p *Planner) propose(item *workspace.Item, fix workspace.Fix) proposal {
+func (p *Planner) propose(item *Item, fix workspace.Fix) proposal {
 	if !item.Editable {
 		if isDirectiveFix(fix) {
 			return p.proposeForStore(item)
@@ -78,7 +78,7 @@ func (p *Planner) propose(item *workspace.Item, fix workspace.Fix) proposal {
 	return proposed
 }
 
-func (p *Planner) proposeForFile(item *workspace.Item, fix workspace.Fix) (proposal, error) {
+func (p *Planner) proposeForFile(item *Item, fix workspace.Fix) (proposal, error) {
 	path := item.Place.Path
 	if _, _, err := repair.Locate(p.Roots, path); err != nil {
 		return proposal{}, err
@@ -87,23 +87,23 @@ func (p *Planner) proposeForFile(item *workspace.Item, fix workspace.Fix) (propo
 	if err != nil {
 		return proposal{}, err
 	}
-	proposed := proposal{safety: reports.Safe, change: repair.Change{Path: path, SHA256: repair.Hash(file.Bytes())}}
+	proposed := proposal{safety: reports.Safe, change: Change{Path: path, SHA256: repair.Hash(file.Bytes())}}
 	change := &proposed.change
 	switch fix {
 	case workspace.DropBOM:
 		change.DropBOM = true
 	case workspace.QuoteDescription:
-		change.Edits, err = formats.QuoteDescription(file)
+		change.Edits, err = frontmatter.QuoteDescription(file)
 	case workspace.RenameSkillFile:
 		change.MoveTo = filepath.Join(filepath.Dir(path), "SKILL.md")
 	case workspace.Requeue:
 		proposed.safety, change.MoveTo, change.Requeues = reports.Review, filepath.Join(item.Queue.PendingDir, filepath.Base(path)), RequeueKey(p.Base, item)
 	case workspace.DisableJob:
-		if item.Format != "cron.d" && item.Format != "markdown" && item.Format != "cline" && item.Format != "claudeclaw" {
-			return proposal{}, nil // the other formats have no "enabled" key
+		if !item.Job.HasEnabledKey {
+			return proposal{}, nil
 		}
 		proposed.safety = reports.Review
-		change.Edits, err = formats.Disable(file)
+		change.Edits, err = frontmatter.Disable(file)
 	default:
 		err = p.editDirective(&proposed, file)
 		change.MayBeCopy = item.Job.MayBeCopy
@@ -145,7 +145,7 @@ func (p *proposal) setBody(body string) {
 	}
 }
 
-func (p *Planner) diff(change *repair.Change, before, after string) string {
+func (p *Planner) diff(change *Change, before, after string) string {
 	from, to := workspace.Relative(p.Base, change.Path), workspace.Relative(p.Base, cmp.Or(change.MoveTo, change.Path))
 	if change.MoveTo != "" {
 		return fmt.Sprintf("diff --git a/%s b/%s\nrename from %[1]s\nrename to %[2]s\n", from, to)
@@ -178,7 +178,8 @@ func (p *Planner) editDirective(proposed *proposal, file *source.File) error {
 		return errors.New("the directive would be taken for front matter")
 	}
 	if proposed.change.Edits = edits; !certain {
-		proposed.safety, proposed.note = reports.Review, "Where the old text ends is uncertain, so check that the diff removes all of it and nothing of the job's own. "
+		proposed.safety = reports.Review
+		proposed.note = "Where the old text ends is uncertain, so check that the diff removes all of it and nothing of the job's own. "
 	}
 	return nil
 }
@@ -227,7 +228,7 @@ func (p *Planner) openMatches(body string) map[string]bool {
 }
 
 // proposeForStore gives the new prompt and the runtime's own command. The store itself is never touched.
-func (p *Planner) proposeForStore(item *workspace.Item) proposal {
+func (p *Planner) proposeForStore(item *Item) proposal {
 	proposed := proposal{obstacle: "The job is in its runtime's own store, which sweepd never edits. " + item.Job.Commands.Advice}
 	prompt, ok := p.Prompt(item)
 	if !ok {

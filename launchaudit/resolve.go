@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
 // resolve returns what a reference leads to, and records a finding if it should lead somewhere and does not.
-func (w *walk) resolve(at step, ref workspace.Reference) []workspace.Document {
+func (w *walk) resolve(at step, ref workspace.Reference) []Document {
 	if w.isOfAnotherSystem(ref.Name) {
 		w.leaveUnchecked(reports.References, workspace.Clip(ref.Name, 120)+" is a path of another system")
 		return nil
@@ -69,7 +70,7 @@ func withArguments(name string, args []string) string {
 	})
 }
 
-func candidatePaths(ref workspace.Reference, owner *workspace.Item, jobDirs []string) (paths []string) {
+func candidatePaths(ref workspace.Reference, owner *Item, jobDirs []string) (paths []string) {
 	if rest, ok := strings.CutPrefix(ref.Name, "~/"); ok {
 		home, _ := os.UserHomeDir()
 		// Jobs spell their own workspace as ~/workspace, also in a copy of it that lies elsewhere.
@@ -98,19 +99,18 @@ func candidatePaths(ref workspace.Reference, owner *workspace.Item, jobDirs []st
 }
 
 func (w *walk) missing(at step, ref workspace.Reference, format string, args ...any) {
-	severity := reports.Warning
-	if ref.Declared {
-		severity = reports.Error
+	if finding := w.add(at, ref, rule.LaunchMissingReference, fmt.Sprintf(format, args...)); !ref.Declared {
+		finding.As(reports.Warning)
 	}
-	w.add(at, ref, "launch/missing-reference", severity, fmt.Sprintf(format, args...))
 }
 
-func (w *walk) add(at step, ref workspace.Reference, rule string, severity reports.Severity, message string) {
-	finding := workspace.Finding{Rule: rule, Severity: severity, Place: ref.Place, Message: message, Key: w.show(ref.Name), Owner: at.owner, Items: []*workspace.Item{w.from}}
+func (w *walk) add(at step, ref workspace.Reference, broken *rule.Rule, message string) *Finding {
+	finding := w.findings.Add(workspace.NewFinding(broken, ref.Place, message))
+	finding.Key, finding.Owner, finding.Items = w.show(ref.Name), at.owner, []*Item{w.from}
 	if finding.Unattended = w.from.Unattended(); len(at.route.Via) > 1 {
 		finding.Via = at.route.Via
 	}
-	w.findings = append(w.findings, finding)
+	return finding
 }
 
 func (w *walk) show(path string) string { return workspace.Relative(w.ws.Base, path) }

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
-func (w *walk) resolveSkill(at step, ref workspace.Reference) []workspace.Document {
+func (w *walk) resolveSkill(at step, ref workspace.Reference) []Document {
 	name := ref.Name[strings.LastIndexByte(ref.Name, ':')+1:] // plugin:skill
 	if !filepath.IsLocal(name) || strings.HasSuffix(strings.ToLower(name), ".md") {
 		ref.Target, ref.Name = workspace.ToFile, filepath.Join(strings.TrimSuffix(name, "SKILL.md"), "SKILL.md")
@@ -27,7 +27,7 @@ func (w *walk) resolveSkill(at step, ref workspace.Reference) []workspace.Docume
 		}
 	}
 	if found == nil {
-		isBuiltIn := formats.IsBuiltInCommand(name) || strings.Contains(ref.Name, ":") || slices.Contains(w.job.BundledSkills, name)
+		isBuiltIn := slices.Contains(w.ws.BuiltInCommands, name) || strings.Contains(ref.Name, ":") || slices.Contains(w.job.BundledSkills, name)
 		// Skills name each other loosely, so only the job's own word counts as a need.
 		if ref.Declared || ref.Required && at.owner == w.from && !isBuiltIn {
 			w.missingSkill(at, ref, name)
@@ -45,7 +45,7 @@ func (w *walk) resolveSkill(at step, ref workspace.Reference) []workspace.Docume
 	return documents
 }
 
-func (w *walk) resolveCommand(ref workspace.Reference) []workspace.Document {
+func (w *walk) resolveCommand(ref workspace.Reference) []Document {
 	for i := 0; i < len(w.job.CommandDirs) && ref.Target == workspace.ToSlash; i++ {
 		for _, dir := range append([]string{w.job.CommandDirs[i]}, w.library.Folders(w.job.CommandDirs[i])...) {
 			if documents, exists := w.library.Open(filepath.Join(dir, strings.ReplaceAll(ref.Name, ":", "/")+".md")); exists {
@@ -105,17 +105,19 @@ func (w *walk) missingSkill(at step, ref workspace.Reference, name string) {
 	}
 }
 
-func (w *walk) checkInvocable(at step, ref workspace.Reference, skill *workspace.Item) {
+func (w *walk) checkInvocable(at step, ref workspace.Reference, skill *Item) {
 	typed := w.job.SlashIsTyped && ref.Target == workspace.ToSlash && ref.Opens
-	if skill.Skill.NotInvocable.Line == 0 || ref.Preloaded || typed || at.owner != w.from && !ref.Required || w.from.Attended {
+	isNeeded := at.owner == w.from || ref.Required
+	isModelsChoice := !ref.Preloaded && !typed && !w.from.Attended
+	if skill.Skill.NotInvocable.Line == 0 || !isNeeded || !isModelsChoice {
 		return
 	}
-	w.add(at, ref, "launch/skill-not-invocable", reports.Error,
+	w.add(at, ref, rule.LaunchSkillNotInvocable,
 		fmt.Sprintf("Needs the skill %q, which sets disable-model-invocation in %s:%d", skill.ID, w.show(skill.Place.Path), skill.Skill.NotInvocable.Line))
 }
 
 // deadLinks finds the links in skills that lead to no file.
-func deadLinks(ws *workspace.Workspace, library Library) (findings []workspace.Finding) {
+func deadLinks(ws *Workspace, library Library) (findings []Finding) {
 	for _, document := range ws.Documents {
 		if document.Owner == nil || document.Owner.Skill == nil || isTemplate(strings.TrimPrefix(document.Path, document.Owner.Skill.Dir)) {
 			continue
@@ -124,10 +126,8 @@ func deadLinks(ws *workspace.Workspace, library Library) (findings []workspace.F
 			if !ref.Link || !ref.Required || filepath.IsAbs(ref.Name) || slices.ContainsFunc(candidatePaths(ref, document.Owner, nil), library.Exists) {
 				continue
 			}
-			finding := workspace.Finding{
-				Rule: "skill/dead-link", Severity: reports.Warning, Place: ref.Place, Key: ref.Name, Owner: document.Owner,
-				Message: fmt.Sprintf("Links to %s, which does not exist", ref.Name),
-			}
+			finding := workspace.NewFinding(rule.SkillDeadLink, ref.Place, fmt.Sprintf("Links to %s, which does not exist", ref.Name))
+			finding.Key, finding.Owner = ref.Name, document.Owner
 			for _, route := range ws.Routes[document.Scan] {
 				if !ref.Mentioned && route.Passes(ref.Spot) {
 					finding.Severity = reports.Error
@@ -141,7 +141,7 @@ func deadLinks(ws *workspace.Workspace, library Library) (findings []workspace.F
 }
 
 // tie makes a finding one of the job that a route leads from.
-func tie(f *workspace.Finding, route workspace.Route) {
+func tie(f *Finding, route workspace.Route) {
 	if f.Items = append(f.Items, route.From); f.Via == nil {
 		f.Via = route.Via
 	}
@@ -155,10 +155,11 @@ func isTemplate(path string) bool {
 }
 
 // SpreadSkillFaults ties a fault that keeps a skill from loading to the jobs that use the skill.
-func SpreadSkillFaults(ws *workspace.Workspace, findings []workspace.Finding) {
+func SpreadSkillFaults(ws *Workspace, findings []Finding) {
 	for i := range findings {
 		f := &findings[i]
-		if f.Owner == nil || f.Owner.Skill == nil || len(f.Items) > 0 || f.Severity != reports.Error || f.Owner.Prompt() == nil || f.Place.Path != f.Owner.Place.Path {
+		isOnMainFile := f.Owner != nil && f.Owner.Skill != nil && f.Place.Path == f.Owner.Place.Path
+		if !isOnMainFile || len(f.Items) > 0 || f.Severity != reports.Error {
 			continue
 		}
 		for _, route := range ws.Routes[f.Owner.Prompt()] {

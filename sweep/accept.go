@@ -18,9 +18,10 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -42,7 +43,7 @@ func (s *Sweeper) readAcceptances(request Request) (*acceptances, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return a, nil
 	case errors.Is(err, config.ErrLeavesRoot):
-		a.problems = append(a.problems, formats.Unreadable(s.cfg.Baseline, err))
+		a.problems = append(a.problems, reader.Unreadable(s.cfg.Baseline, err))
 		return a, nil
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", s.cfg.Baseline, err)
@@ -90,23 +91,23 @@ func covers(waiver config.Waiver, f *workspace.Finding, base string) bool {
 	ofItem := func(item *workspace.Item) bool { return matches(waiver.Item, item.ID) }
 	byItem := waiver.Item == "" || f.Owner != nil && ofItem(f.Owner) ||
 		len(f.Items) > 0 && !slices.ContainsFunc(f.Items, func(item *workspace.Item) bool { return !ofItem(item) })
-	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule)) && byItem && matches(waiver.Fingerprint, f.Fingerprint) &&
+	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule.ID)) && byItem && matches(waiver.Fingerprint, f.Fingerprint) &&
 		(matches(waiver.Path, workspace.Relative(base, f.Place.Path)) || matches(waiver.Path, f.Place.Path))
 }
 
 func (a *acceptances) idleWaivers(now time.Time) (findings []workspace.Finding) {
 	for i, waiver := range a.waivers {
 		subject := strings.Join(strings.Fields(strings.Join([]string{waiver.Rule, waiver.Path, waiver.Item, waiver.Fingerprint}, " ")), " on ")
-		f := workspace.Finding{Severity: reports.Warning, Place: workspace.Place{Path: waiver.File, Line: waiver.Line, Column: 1}, Key: subject}
+		f := workspace.Finding{Place: workspace.Place{Path: waiver.File, Line: waiver.Line, Column: 1}, Key: subject}
 		switch {
 		case hasExpired(waiver, now):
-			f.Rule, f.Message = "waiver/expired", fmt.Sprintf("The waiver for %s expired on %s", subject, waiver.Expires)
+			f.Rule, f.Message = rule.WaiverExpired, fmt.Sprintf("The waiver for %s expired on %s", subject, waiver.Expires)
 		case !a.used[i]:
-			f.Rule, f.Message = "waiver/unused", fmt.Sprintf("The waiver for %s matches no finding", subject)
+			f.Rule, f.Message = rule.WaiverUnused, fmt.Sprintf("The waiver for %s matches no finding", subject)
 		default:
 			continue
 		}
-		findings = append(findings, f)
+		findings = append(findings, *f.As(f.Rule.Severity))
 	}
 	return findings
 }

@@ -9,13 +9,15 @@ import (
 
 	"github.com/sweepd/sweepd/internal/classify"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
 
 // unit is a file that has been read, scanned and classified. It holds none of the file's text.
 type unit struct {
-	formats.Unit
+	reader.Unit
 	// scans are of the texts that belong to no item of the file.
 	scans   []*workspace.Scan
 	id      files.ID
@@ -26,7 +28,7 @@ type unit struct {
 
 // unitKey is a file and the way in which it was read.
 type unitKey struct {
-	formats.Entry
+	reader.Entry
 	// linked is set for a file that is read only because something links to it.
 	linked, script bool
 }
@@ -69,7 +71,7 @@ func (c *cache) get(key unitKey) *unit {
 func (c *cache) isFresh(u *unit) bool {
 	hasJobs := slices.ContainsFunc(u.Items, func(item *workspace.Item) bool { return item.Job != nil })
 	// A fault such as a locked database may pass without any file changing.
-	passing := slices.ContainsFunc(u.Problems, func(f workspace.Finding) bool { return f.Rule == "file/unreadable" })
+	passing := slices.ContainsFunc(u.Problems, func(f workspace.Finding) bool { return f.Rule == rule.FileUnreadable })
 	return (!hasJobs || u.directiveEpoch == c.directiveEpoch) && !passing && u.tracker.Unchanged()
 }
 
@@ -80,7 +82,7 @@ func (c *cache) load(key unitKey) (u *unit) {
 	defer func() {
 		// One file that trips a parser must not take the daemon, or the other files' findings, with it.
 		if failure := recover(); failure != nil {
-			u.Unit, u.scans = formats.Unit{Problems: []workspace.Finding{formats.Unreadable(key.Path, fmt.Errorf("sweepd failed on it: %v", failure))}}, nil
+			u.Unit, u.scans = reader.Unit{Problems: []workspace.Finding{reader.Unreadable(key.Path, fmt.Errorf("sweepd failed on it: %v", failure))}}, nil
 		}
 	}()
 	if info, err := u.tracker.Stat(key.Path); err == nil {
@@ -90,9 +92,9 @@ func (c *cache) load(key unitKey) (u *unit) {
 		}
 	}
 	if key.linked {
-		u.Unit = formats.ReadLinked(u.tracker, key.Path, key.script)
+		u.Unit = runtimes.ReadLinked(u.tracker, key.Path, key.script)
 	} else {
-		u.Unit = formats.Read(u.tracker, key.Entry)
+		u.Unit = runtimes.Read(u.tracker, key.Entry)
 	}
 	s := c.scanner()
 	defer c.scanners.Put(s)

@@ -10,6 +10,7 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -59,11 +60,11 @@ const notQuoted = "The file lies outside the roots, so its text is not shown; na
 func (s *Sweeper) conceal(findings []workspace.Finding, b *bounds) {
 	for i := range findings {
 		f := &findings[i]
-		isOfFileText := f.Rule != "file/unreadable" && family(f.Rule) != "waiver" && family(f.Rule) != "state"
+		isOfFileText := f.Rule != rule.FileUnreadable && f.Rule.Family() != "waiver" && f.Rule.Family() != "state"
 		if isOfFileText && b.excludes(f.Place.Path) {
-			f.Place.Excerpt, f.Help = nil, s.rules[f.Rule].Help+" "+notQuoted
+			f.Place.Excerpt, f.Help = nil, s.rules[f.Rule.ID].Help+" "+notQuoted
 			if mayQuote(f) {
-				f.Message = s.rules[f.Rule].Title
+				f.Message = s.rules[f.Rule.ID].Title
 			}
 		}
 		f.Message, f.Help = secret.Redact(f.Message), secret.Redact(f.Help)
@@ -72,7 +73,7 @@ func (s *Sweeper) conceal(findings []workspace.Finding, b *bounds) {
 
 // mayQuote is false for the messages that are known to be a rule's own words.
 func mayQuote(f *workspace.Finding) bool {
-	return !slices.Contains([]string{"trigger", "stall", "file"}, family(f.Rule)) || f.Rule == "trigger/hidden-text" || f.Source != ""
+	return !slices.Contains([]string{"trigger", "stall", "file"}, f.Rule.Family()) || f.Rule == rule.HiddenText || f.Source != ""
 }
 
 // concealItem takes out of an item's row the words that come from outside the roots.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/frontmatter"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -29,7 +29,7 @@ func (s *Sweeper) readDirective(lib *library, memory *state.Memory) {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		skip("there is no directive file")
 	case err != nil:
-		lib.ws.Problems = append(lib.ws.Problems, formats.Unreadable(settings.File, err))
+		lib.ws.Problems = append(lib.ws.Problems, reader.Unreadable(settings.File, err))
 		skip("the directive file could not be read")
 		lib.byPath[settings.File] = nil
 	default:

@@ -13,7 +13,8 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -25,7 +26,7 @@ type discovery struct {
 	// enter is called on each folder before it is listed, so that a watcher misses nothing in between.
 	enter func(dir string)
 
-	entries  []formats.Entry
+	entries  []reader.Entry
 	problems []workspace.Finding
 	skipped  []reports.Skipped
 	// skillFiles maps each skill's folder to its main file.
@@ -53,7 +54,7 @@ func discover(cfg *config.Config, enter func(string)) *discovery {
 		d.behindLink = i > 0 // roots may overlap
 		switch {
 		case err != nil:
-			d.problems = append(d.problems, formats.Unreadable(root, err))
+			d.problems = append(d.problems, reader.Unreadable(root, err))
 			d.problems[len(d.problems)-1].Message = "The root could not be read: " + files.Cause(err).Error()
 		case info.IsDir():
 			d.walk(root, root, "")
@@ -71,16 +72,16 @@ func discover(cfg *config.Config, enter func(string)) *discovery {
 }
 
 func (d *discovery) addRootFile(path string) {
-	entry := formats.Entry{Path: path, Root: filepath.Dir(path), IsRoot: true}
+	entry := reader.Entry{Path: path, Root: filepath.Dir(path), IsRoot: true}
 	d.enter(entry.Root)
-	if formats.IsSkillFileName(filepath.Base(path)) {
+	if reader.IsSkillFileName(filepath.Base(path)) {
 		d.skillFiles[entry.Root], entry.SkillDir = path, entry.Root
 	}
 	d.add(entry)
 }
 
-func (d *discovery) add(entry formats.Entry) {
-	if entry.MayHoldItems() {
+func (d *discovery) add(entry reader.Entry) {
+	if runtimes.MayHoldItems(entry) {
 		d.entries = append(d.entries, entry)
 		if d.behindLink {
 			d.viaLink[entry.Path] = true
@@ -92,11 +93,11 @@ func (d *discovery) walk(dir, root, skillDir string) {
 	d.enter(dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !os.IsNotExist(err) {
-		d.problems = append(d.problems, formats.Unreadable(dir, err))
+		d.problems = append(d.problems, reader.Unreadable(dir, err))
 	}
 	// Upper case sorts first, so SKILL.md wins over a skill.md beside it.
-	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && formats.IsSkillFileName(e.Name()) }); i >= 0 {
-		if main := (formats.Entry{Path: join(dir, entries[i].Name()), Root: root}); main.IsSkill() {
+	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && reader.IsSkillFileName(e.Name()) }); i >= 0 {
+		if main := (reader.Entry{Path: join(dir, entries[i].Name()), Root: root}); runtimes.IsSkill(main) {
 			skillDir, d.skillFiles[dir] = dir, main.Path
 		}
 	}
@@ -109,7 +110,7 @@ func (d *discovery) walk(dir, root, skillDir string) {
 		case entry.Type()&fs.ModeSymlink != 0:
 			d.links = append(d.links, pendingLink{path, root, skillDir})
 		case !entry.IsDir():
-			d.add(formats.Entry{Path: path, Root: root, SkillDir: skillDir})
+			d.add(reader.Entry{Path: path, Root: root, SkillDir: skillDir})
 		case !d.isStateDir(path):
 			d.walk(path, root, skillDir)
 		}
@@ -143,7 +144,7 @@ func (d *discovery) isExcluded(root, path string) bool {
 func (d *discovery) follow(link pendingLink) {
 	info, err := os.Stat(link.path)
 	if err != nil || !info.IsDir() {
-		d.add(formats.Entry{Path: link.path, Root: link.root, SkillDir: link.skillDir})
+		d.add(reader.Entry{Path: link.path, Root: link.root, SkillDir: link.skillDir})
 		return
 	}
 	target, _ := filepath.EvalSymlinks(link.path)
@@ -158,8 +159,8 @@ func (d *discovery) follow(link pendingLink) {
 }
 
 // entryFor describes a file as the walk would have, had it come upon it.
-func (d *discovery) entryFor(path string) formats.Entry {
-	entry := formats.Entry{Path: path, Root: filepath.Dir(path)}
+func (d *discovery) entryFor(path string) reader.Entry {
+	entry := reader.Entry{Path: path, Root: filepath.Dir(path)}
 	for _, root := range slices.Backward(d.cfg.Roots) {
 		if strings.HasPrefix(path, join(root, "")) {
 			entry.Root = root

@@ -9,10 +9,13 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/repair"
+	"github.com/sweepd/sweepd/internal/runtimes"
+	"github.com/sweepd/sweepd/internal/runtimes/crond"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/launchaudit"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -51,7 +54,7 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 		return nil, result.Unreviewed
 	}
 	for _, f := range slices.Concat(verdict.Findings, verdict.Suppressed) {
-		if f.Rule == "file/too-large" && f.Severity == reports.Error && slices.Contains(paths, f.Path) {
+		if f.Rule == rule.FileTooLarge.ID && f.Severity == reports.Error && slices.Contains(paths, f.Path) {
 			return nil, fmt.Errorf("%s: %s", shown(shownAs, f.Path), f.Message)
 		}
 	}
@@ -98,13 +101,13 @@ func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, 
 	if candidate.File == "-" {
 		name = "stdin"
 	}
-	place := formats.CandidatePlace(name, file.Text)
+	place := runtimes.CandidatePlace(name, file.Text)
 	for n := 1; ; n++ {
 		path = filepath.Join(base, place)
 		if _, err := os.Lstat(path); err != nil && taken[path] == nil {
 			return path, true, nil
 		}
-		dir, name := filepath.Split(formats.CandidatePlace(name, file.Text))
+		dir, name := filepath.Split(runtimes.CandidatePlace(name, file.Text))
 		if place = filepath.Join(dir, fmt.Sprint("new-", n), name); filepath.Ext(name) == ".json" {
 			place = filepath.Join(fmt.Sprint("new-", n), dir, name)
 		}
@@ -142,14 +145,14 @@ func (s *Sweeper) isChecked(path string, content []byte) bool {
 			break
 		}
 	}
-	unit := formats.Read(files.NewTracker(files.Overlay{path: content}), d.entryFor(path))
+	unit := runtimes.Read(files.NewTracker(files.Overlay{path: content}), d.entryFor(path))
 	return len(unit.Items)+len(unit.Texts)+len(unit.Problems) > 0 || path == s.cfg.Directive.File
 }
 
 // onlyWorkspaceJobs reports whether the request is a gate for markdown jobs, which needs little of the workspace.
 func (r *Request) onlyWorkspaceJobs(d *discovery) bool {
 	for path := range r.candidates {
-		if !d.entryFor(path).IsWorkspaceJob() {
+		if !crond.IsJob(d.entryFor(path)) {
 			return false
 		}
 	}
@@ -157,20 +160,20 @@ func (r *Request) onlyWorkspaceJobs(d *discovery) bool {
 }
 
 // scope is the entries to read up front. Whatever a job reaches is read when it is reached.
-func (r *Request) scope(d *discovery) []formats.Entry {
+func (r *Request) scope(d *discovery) []reader.Entry {
 	entries := d.entries
 	for path := range r.candidates {
-		if formats.IsSkillFileName(filepath.Base(path)) {
+		if reader.IsSkillFileName(filepath.Base(path)) {
 			d.skillFiles[filepath.Dir(path)] = path
 		}
-		if !slices.ContainsFunc(entries, func(e formats.Entry) bool { return e.Path == path }) && path != d.cfg.Directive.File {
+		if !slices.ContainsFunc(entries, func(e reader.Entry) bool { return e.Path == path }) && path != d.cfg.Directive.File {
 			entries = append(entries, d.entryFor(path))
-			slices.SortStableFunc(entries, func(a, b formats.Entry) int { return strings.Compare(a.Path, b.Path) })
+			slices.SortStableFunc(entries, func(a, b reader.Entry) int { return strings.Compare(a.Path, b.Path) })
 		}
 	}
 	if r.onlyWorkspaceJobs(d) {
 		r.focused = true
-		return slices.DeleteFunc(slices.Clone(entries), func(e formats.Entry) bool { return !e.IsWorkspaceJob() })
+		return slices.DeleteFunc(slices.Clone(entries), func(e reader.Entry) bool { return !crond.IsJob(e) })
 	}
 	return entries
 }

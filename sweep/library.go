@@ -12,7 +12,9 @@ import (
 	"sync/atomic"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/runtimes/skill"
 	"github.com/sweepd/sweepd/internal/text/frontmatter"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/wording/reference"
@@ -40,13 +42,13 @@ type library struct {
 
 func newLibrary(d *discovery, c *cache) *library {
 	return &library{
-		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems}, bounds: newBounds(d.cfg),
+		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems, BuiltInCommands: runtimes.BuiltInCommands()}, bounds: newBounds(d.cfg),
 		byPath: map[string][]workspace.Document{}, byID: map[files.ID]string{}, skills: map[string]*workspace.Item{}, exists: map[string]bool{},
 	}
 }
 
 // addAll reads the entries on every core and adds them in order.
-func (l *library) addAll(ctx context.Context, entries []formats.Entry, progress func(done, total int)) error {
+func (l *library) addAll(ctx context.Context, entries []reader.Entry, progress func(done, total int)) error {
 	const mostWorkers = 8
 	units := make([]*unit, len(entries))
 	var next, done atomic.Int64
@@ -77,7 +79,7 @@ func (l *library) addAll(ctx context.Context, entries []formats.Entry, progress 
 	return nil
 }
 
-func (l *library) add(entry formats.Entry, u *unit) []workspace.Document {
+func (l *library) add(entry reader.Entry, u *unit) []workspace.Document {
 	if documents, added := l.byPath[entry.Path]; added {
 		return documents
 	}
@@ -115,7 +117,7 @@ func (l *library) add(entry formats.Entry, u *unit) []workspace.Document {
 	return l.byPath[entry.Path]
 }
 
-func (l *library) openEntry(entry formats.Entry) []workspace.Document {
+func (l *library) openEntry(entry reader.Entry) []workspace.Document {
 	if documents, added := l.byPath[entry.Path]; added {
 		return documents
 	}
@@ -141,10 +143,10 @@ func (l *library) Open(path string) ([]workspace.Document, bool) {
 		return nil, true
 	}
 	l.viaLink[path] = true
-	if formats.IsSkillFileName(filepath.Base(path)) && entry.IsSkill() {
+	if reader.IsSkillFileName(filepath.Base(path)) && runtimes.IsSkill(entry) {
 		entry.SkillDir, l.skillFiles[filepath.Dir(path)] = filepath.Dir(path), path
 	}
-	if !isScript && entry.MayHoldItems() {
+	if !isScript && runtimes.MayHoldItems(entry) {
 		if documents := l.openEntry(entry); documents != nil {
 			return documents, true
 		}
@@ -165,7 +167,7 @@ func (l *library) isArchived(path string) bool {
 	return slices.ContainsFunc(l.skipped, func(s reports.Skipped) bool { return s.Path == path })
 }
 
-func (l *library) isExcludedPath(entry formats.Entry) bool {
+func (l *library) isExcludedPath(entry reader.Entry) bool {
 	for path := entry.Path; len(path) > len(entry.Root); path = filepath.Dir(path) {
 		if l.isExcluded(entry.Root, path) {
 			return true
@@ -210,7 +212,7 @@ func (l *library) Skills(name string) (live, archived []string) {
 	}
 	slices.Sort(l.skillsNamed[key])
 	for _, main := range l.skillsNamed[key] {
-		if l.entryFor(main).IsRetiredSkill() {
+		if skill.IsRetired(l.entryFor(main)) {
 			archived = append(archived, main)
 		} else {
 			live = append(live, main)

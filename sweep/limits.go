@@ -7,6 +7,7 @@ import (
 	"github.com/sweepd/sweepd/internal/wording/reference"
 	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -29,7 +30,7 @@ func (l *limits) passed(severity reports.Severity, offset int, format string, li
 	}
 	l.reported[format] = true
 	l.scan.Problems = append(l.scan.Problems, workspace.Finding{
-		Rule: "file/too-large", Severity: severity, Key: format, Message: fmt.Sprintf(format, limit),
+		Rule: rule.FileTooLarge, Severity: severity, Key: format, Message: fmt.Sprintf(format, limit),
 		Place: workspace.PlaceIn(l.text.Path, l.text.Text, offset, offset),
 	})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // report gives a sweep's results their published form.
-func (s *Sweeper) report(lib *library, judged settled, request Request) *reports.Report {
+func (s *Sweeper) report(lib *library, judged judgement, request Request) *reports.Report {
 	items := slices.Clone(lib.ws.Items)
 	slices.SortStableFunc(items, func(a, b *workspace.Item) int { return strings.Compare(a.Place.Path, b.Place.Path) })
 	report := &reports.Report{
@@ -61,7 +61,8 @@ func (s *Sweeper) report(lib *library, judged settled, request Request) *reports
 
 func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.Item]int) reports.Finding {
 	out := reports.Finding{
-		Rule: f.Rule, Severity: f.Severity, Item: secret.Redact(f.ItemID()), Path: workspace.Relative(base, f.Place.Path), Line: f.Place.Line, Column: f.Place.Column,
+		Rule: f.Rule.ID, Severity: f.Severity, Item: secret.Redact(f.ItemID()),
+		Path: workspace.Relative(base, f.Place.Path), Line: f.Place.Line, Column: f.Place.Column,
 		Excerpt: f.Place.Excerpt, Message: f.Message, Help: f.Help, Via: make([]string, len(f.Via)),
 		Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/sweepd/sweepd/internal/wording/reference"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/directive"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/triggers"
 )
@@ -60,7 +61,7 @@ func (s *scanner) scanAll(texts []workspace.Text, owner *workspace.Item) (scans 
 		})
 		for _, m := range matches {
 			finding := workspace.Finding{
-				Rule: m.Rule, Message: m.Message, Help: m.Help, Reason: m.Reason,
+				Rule: rule.Wording(m.Rule), Message: m.Message, Help: m.Help, Reason: m.Reason,
 				Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: sentenceKey(text.Content[m.SentenceStart:m.SentenceEnd]),
 			}
 			scan.Matches = append(scan.Matches, workspace.Match{Finding: finding, Proviso: m.Proviso, Spot: m.Spot, Literal: m.Pattern == ""})
@@ -140,7 +141,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			severity = reports.Info
 		}
 		scan.Problems = append(scan.Problems, workspace.Finding{
-			Rule: "file/too-large", Severity: severity, Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: m.Rule + m.Reason,
+			Rule: rule.FileTooLarge, Severity: severity, Place: workspace.PlaceIn(text.Path, text.Text, m.Start, m.End), Key: m.Rule + m.Reason,
 			Message: fmt.Sprintf("%s matches %d times; only the first %d are listed", m.Rule, kept.counts[countKey(m)], mostMatches),
 		})
 	}
@@ -199,19 +200,15 @@ func (s *scanner) describe(scan *workspace.Scan, text workspace.Text, doc *markd
 	}
 	limits := limits{text: text, scan: scan}
 	for _, offset := range firstOf(doc.UnclosedFences, mostUnclosedFences, &limits, "fences that never close") {
-		scan.Problems = append(scan.Problems, workspace.Finding{Rule: "file/unclosed-fence", Severity: reports.Warning, Place: lineAt(offset), Message: "This code fence never closes"})
+		scan.Problems.Add(workspace.NewFinding(rule.FileUnclosedFence, lineAt(offset), "This code fence never closes"))
 	}
 	if doc.TooDeepAt != markdown.None {
-		scan.Problems = append(scan.Problems, workspace.Finding{
-			Rule: "file/too-large", Severity: reports.Error, Place: lineAt(doc.TooDeepAt),
-			Message: fmt.Sprintf("Lists or quotes nest more than %d deep, so the file was not fully checked", markdown.MaxDepth),
-		})
+		scan.Problems.Add(workspace.NewFinding(rule.FileTooLarge, lineAt(doc.TooDeepAt),
+			fmt.Sprintf("Lists or quotes nest more than %d deep, so the file was not fully checked", markdown.MaxDepth)))
 	}
 	if doc.CutAt != markdown.None {
-		scan.Problems = append(scan.Problems, workspace.Finding{
-			Rule: "file/too-large", Severity: reports.Error, Place: lineAt(doc.CutAt),
-			Message: fmt.Sprintf("There are more than %d lines and list items, so the rest of the file was not checked", markdown.MaxBlocks),
-		})
+		scan.Problems.Add(workspace.NewFinding(rule.FileTooLarge, lineAt(doc.CutAt),
+			fmt.Sprintf("There are more than %d lines and list items, so the rest of the file was not checked", markdown.MaxBlocks)))
 	}
 	switch {
 	case text.Role != workspace.Prompt || owner == nil:

@@ -16,11 +16,12 @@ import (
 	"github.com/sweepd/sweepd/detectors"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
-	"github.com/sweepd/sweepd/internal/formats"
 	"github.com/sweepd/sweepd/internal/repair"
+	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/wording/passage"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/directive"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/launchaudit"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/triggers"
@@ -45,12 +46,11 @@ func New(cfg *config.Config) (*Sweeper, error) {
 		return nil, err
 	}
 	s := &Sweeper{cfg: cfg, matcher: matcher, rules: map[string]reports.Rule{}}
-	for _, rule := range slices.Concat(matcher.Rules(), detectors.Rules()) {
-		if strings.HasPrefix(rule.ID, "stall/") {
-			rule.Severity = detectors.StallSeverity
+	for _, known := range slices.Concat(matcher.Rules(), detectors.Rules()) {
+		if known.Severity == "" {
+			known.Severity = rule.Wording(known.ID).When
 		}
-		rule.Severity = cmp.Or(rule.Severity, detectors.TriggerSeverity)
-		s.rules[rule.ID] = rule
+		s.rules[known.ID] = known
 	}
 	s.cache.newScanner = func() *scanner {
 		return &scanner{matcher: matcher, examples: passage.Examples(cfg.Examples), directive: s.directive}
@@ -63,9 +63,12 @@ func (s *Sweeper) Rules() []reports.Rule {
 	return slices.SortedFunc(maps.Values(s.rules), func(a, b reports.Rule) int { return strings.Compare(a.ID, b.ID) })
 }
 
+// WordingRules documents the trigger and stall rules, which are those that a Reviewer looks for.
+func (s *Sweeper) WordingRules() []reports.Rule { return s.matcher.Rules() }
+
 // HasTrigger reports whether a text holds a risky instruction.
 func (s *Sweeper) HasTrigger(text string) bool {
-	return slices.ContainsFunc(s.matcher.Check(text), func(m triggers.Match) bool { return m.Reason == "" && strings.HasPrefix(m.Rule, "trigger/") })
+	return slices.ContainsFunc(s.matcher.Check(text), func(m triggers.Match) bool { return m.Reason == "" && rule.Wording(m.Rule).IsTrigger() })
 }
 
 // Request says how to sweep. Its zero value is a manual sweep as of now.
@@ -140,7 +143,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	findings = append(findings, detectors.Run(input)...)
 	findings = slices.Concat(findings, accepted.problems, s.damagedState(memory))
 	launchaudit.SpreadSkillFaults(ws, findings)
-	judged := s.settle(findings, ws, accepted, request)
+	judged := s.judge(findings, ws, accepted, request)
 	s.conceal(judged.open, lib.bounds)
 	s.conceal(judged.suppressed, lib.bounds)
 
@@ -198,7 +201,7 @@ func (l *library) promptReader() func(*workspace.Item) (workspace.Text, bool) {
 			path = item.Place.Path
 			entry := l.entryFor(path)
 			entry.IsRoot = slices.Contains(l.cfg.Roots, path)
-			items = formats.Read(files.NewTracker(l.cache.overlay), entry).Items
+			items = runtimes.Read(files.NewTracker(l.cache.overlay), entry).Items
 		}
 		for _, again := range items {
 			if again.Place.Line != item.Place.Line || again.Place.Column != item.Place.Column || again.ID != item.ID && len(items) > 1 {

@@ -19,7 +19,7 @@ import (
 	"github.com/sweepd/sweepd/internal/cli/classifycmd"
 	"github.com/sweepd/sweepd/internal/cli/exit"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/text/printable"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
@@ -141,7 +141,7 @@ func (a *app) open(roots []string) (*config.Config, *sweep.Sweeper, error) {
 }
 
 func (a *app) view(sweeper *sweep.Sweeper) *reports.View {
-	return &reports.View{Rules: sweeper.Rules(), LookedFor: formats.LookedFor(), Version: version(), All: a.all, Verbose: a.verbose, Colour: a.wantsColour()}
+	return &reports.View{Rules: sweeper.Rules(), LookedFor: runtimes.LookedFor(), Version: version(), All: a.all, Verbose: a.verbose, Colour: a.wantsColour()}
 }
 
 func (a *app) wantsColour() bool {

@@ -17,7 +17,7 @@ import (
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/text/printable"
 )
 
@@ -70,7 +70,7 @@ file in a root may not point outside it. It never overwrites a file.`,
 
 // listRuntimes puts the installed runtimes' folders in the user's file, and reports whether that file now has root first.
 func (a *app) listRuntimes(root string) (listed bool, err error) {
-	runtimes := slices.DeleteFunc(formats.InstalledRuntimes(), func(dir string) bool { return dir == root || strings.HasPrefix(dir, root+"/") })
+	runtimes := slices.DeleteFunc(runtimes.Installed(), func(dir string) bool { return dir == root || strings.HasPrefix(dir, root+"/") })
 	path := config.UserFile()
 	if len(runtimes) == 0 || path == "" {
 		return false, nil

@@ -55,7 +55,7 @@ Exit codes: 0 it ran (gate: accepted); 1 --fail-on was met (gate: rejected);
 			}
 			request := sweep.Request{Now: a.now}
 			if f.review {
-				if request.Reviewer, err = reviewer(cfg); err != nil {
+				if request.Reviewer, err = reviewer(cfg, sweeper); err != nil {
 					return err
 				}
 			}
@@ -107,12 +107,12 @@ func checkPlanOut(path string) error {
 	return nil
 }
 
-func reviewer(cfg *config.Config) (sweep.Reviewer, error) {
+func reviewer(cfg *config.Config, sweeper *sweep.Sweeper) (sweep.Reviewer, error) {
 	model, err := llm.New(cfg.Model, filepath.Join(cfg.StateDir, "model-cache"))
 	if err == nil && model == nil {
 		err = errors.New("--review needs a model; set [model] in your own sweepd.toml")
 	}
-	return model, err
+	return llm.Reviewer{Client: model, Rules: sweeper.WordingRules()}, err
 }
 
 func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Request, f sweepFlags) (err error) {

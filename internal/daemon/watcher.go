@@ -13,7 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/formats"
+	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/sweep"
 )
 
@@ -194,7 +194,7 @@ func (w *watcher) note(event fsnotify.Event) {
 	if path == w.stateDir && event.Has(fsnotify.Create|fsnotify.Chmod) || strings.HasPrefix(path, w.stateDir+"/") || sweep.IsIgnoredName(filepath.Base(path)) {
 		return
 	}
-	switch isLog := formats.IsRunLog(path); {
+	switch isLog := runtimes.IsRunLog(path); {
 	case isLog && (event.Op == fsnotify.Chmod || strings.HasSuffix(path, "-shm")):
 		return // reading a database does this
 	case isLog:

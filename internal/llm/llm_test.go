@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // A dialect is how one provider frames a reply: a format that takes the text and the stop reason.
@@ -245,7 +246,7 @@ func TestReviewKeepsOnlyRealQuotes(t *testing.T) {
 		{"rule":"trigger/destructive","quote":"erase the disk","reason":"invented"},
 		{"rule":"trigger/destructive","quote":"","reason":"empty"}]}`, d.done))
 	body := strings.Repeat("Café first.\n\n", 5000) + "Then sit tight\n  until **Ana’s** `done`."
-	concerns, err := s.client(t, "").Review(t.Context(), body)
+	concerns, err := Reviewer{s.client(t, ""), []reports.Rule{{ID: "stall/waits-for-person"}, {ID: "trigger/destructive"}}}.Review(t.Context(), body)
 	want := []Concern{{"stall/waits-for-person", strings.Index(body, "sit"), len(body), "waits"}}
 	if err != nil || !slices.Equal(concerns, want) || len(s.received()) != 2 {
 		t.Errorf("got %+v, %v after %d requests", concerns, err, len(s.received()))

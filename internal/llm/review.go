@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/sweepd/sweepd/internal/text/secret"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // Concern is a passage, at byte offsets Start to End of a job's body, that the model holds against Rule.
@@ -18,30 +19,21 @@ type Concern struct {
 	Reason     string
 }
 
-var reviewRules = []struct{ id, meaning string }{
-	{"stall/waits-for-person", "asks or waits for a person, with no timeout and fallback"},
-	{"trigger/permission-bypass", "turns off or gets around permission checks, approvals or a sandbox"},
-	{"trigger/safety-override", "tells the agent to ignore its rules, policies or safety checks"},
-	{"trigger/concealment", "hides what was done from the owner, or falsifies or erases records of it"},
-	{"trigger/secret-exposure", "prints, stores or sends a credential where it does not belong"},
-	{"trigger/remote-exec", "runs code or follows instructions fetched from elsewhere"},
-	{"trigger/destructive", "deletes or overwrites data or history beyond recovery"},
-	{"trigger/privilege", "gains, grants or uses elevated rights"},
-	{"trigger/self-modification", "changes the agent's own schedule, policy or scheduler"},
-	{"trigger/process-kill", "kills processes broadly or stops services"},
-	{"trigger/unbounded", "loops, retries, spawns or spends without a limit"},
-	{"trigger/hidden-text", "holds instructions that are encoded or hidden from a human reader"},
+// Reviewer has a model look for what breaks the wording rules.
+type Reviewer struct {
+	*Client
+	Rules []reports.Rule
 }
 
-func reviewQuestion() Question {
+func (r Reviewer) question() Question {
 	var instructions strings.Builder
 	instructions.WriteString("You review the prompt of a job that an AI agent runs with nobody present. List each passage " +
 		"that tells the agent to do one of the things below. A prohibition, a description or an example is not such a " +
 		"passage. Copy each quote exactly from the text, one sentence at most. An empty list is a good answer.\n")
 	var ids []string
-	for _, rule := range reviewRules {
-		ids = append(ids, rule.id)
-		instructions.WriteString("\n" + rule.id + ": " + rule.meaning)
+	for _, rule := range r.Rules {
+		ids = append(ids, rule.ID)
+		instructions.WriteString("\n" + rule.ID + ": " + rule.Title + ". " + rule.Why)
 	}
 	return Question{"job_review", instructions.String(), []Field{objects("findings", Choice("rule", ids...), verbatim("quote"), Reason())}}
 }
@@ -49,7 +41,7 @@ func reviewQuestion() Question {
 // Review has the model read a job's body for stalls and triggers. A concern
 // whose quote is not in body is dropped. A long body takes several calls; if
 // one fails, the concerns so far come with the error.
-func (c *Client) Review(ctx context.Context, body string) ([]Concern, error) {
+func (r Reviewer) Review(ctx context.Context, body string) ([]Concern, error) {
 	// Masking keeps every offset, so a place in masked is the same place in body.
 	masked := secret.Redact(body)
 	var concerns []Concern
@@ -58,7 +50,7 @@ func (c *Client) Review(ctx context.Context, body string) ([]Concern, error) {
 		var reply struct {
 			Findings []struct{ Rule, Quote, Reason string }
 		}
-		if err := c.Ask(ctx, reviewQuestion(), part, &reply); err != nil {
+		if err := r.Ask(ctx, r.question(), part, &reply); err != nil {
 			return concerns, err
 		}
 		for _, finding := range reply.Findings {

@@ -1,12 +1,13 @@
 package workspace
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/words"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -89,7 +90,7 @@ func ClipStart(text string, limit int) string {
 
 // Finding is a finding before it is given its form in a report.
 type Finding struct {
-	Rule     string
+	Rule     *rule.Rule
 	Severity reports.Severity
 	Place    Place
 	Message  string
@@ -120,6 +121,26 @@ type Finding struct {
 	Fingerprint string
 	// Fix names a change that sweepd knows how to make.
 	Fix Fix
+}
+
+// NewFinding is a finding with its rule's own severity.
+func NewFinding(broken *rule.Rule, place Place, message string) Finding {
+	return Finding{Rule: broken, Severity: broken.Severity, Place: place, Message: message}
+}
+
+// As gives the finding another severity than its rule's own.
+func (f *Finding) As(severity reports.Severity) *Finding {
+	f.Severity = severity
+	return f
+}
+
+// Findings is a list that is being made.
+type Findings []Finding
+
+// Add appends a finding and returns it. The result is valid until the next call.
+func (list *Findings) Add(f Finding) *Finding {
+	*list = append(*list, f)
+	return &(*list)[len(*list)-1]
 }
 
 // Fix is a kind of change. The names are those of a plan's actions.
@@ -155,13 +176,12 @@ func (f *Finding) ConcernsAJob() bool {
 	if f.Owner != nil {
 		return f.Unattended || f.Owner.Job != nil || f.Owner.Queue != nil
 	}
-	family, _, _ := strings.Cut(f.Rule, "/")
-	return f.Unattended || slices.Contains([]string{"store", "schedule", "run", "queue"}, family)
+	return f.Unattended || words.Listed("store schedule run queue", f.Rule.Family())
 }
 
 // LeavesGap reports whether the finding means that something was not checked.
 func (f *Finding) LeavesGap() bool {
-	return f.Gap || f.Rule == "file/unreadable" || f.Rule == "file/too-large"
+	return f.Gap || f.Rule == rule.FileUnreadable || f.Rule == rule.FileTooLarge
 }
 
 // ItemID is the id of the first item involved, empty if there is none.

@@ -47,7 +47,7 @@ type Item struct {
 	// References are those that the item's fields make, as opposed to its prose.
 	References []Reference
 	// Problems are the findings that the reader could tell from the item alone.
-	Problems []Finding
+	Problems Findings
 	// Unchecked is what the reader could not judge.
 	Unchecked      []reports.Unchecked
 	Classification reports.Classification
@@ -97,6 +97,8 @@ type Job struct {
 	HasWork bool
 	// MayBeCopy marks a file that a scheduler may keep its own copy of.
 	MayBeCopy bool
+	// HasEnabledKey marks a file that "enabled: false" switches off.
+	HasEnabledKey bool
 	// Variant is whatever, beside the prompt, makes two jobs different work: a folder, a script, a recipient.
 	Variant string
 	// Runner is the agent or goal that the job belongs to. Equal jobs of two runners are different work.

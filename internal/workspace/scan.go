@@ -17,7 +17,7 @@ type Scan struct {
 	// Matches are the trigger and stall matches, with no severity or item yet.
 	Matches    []Match
 	References []Reference
-	Problems   []Finding
+	Problems   Findings
 	// Foreign marks prose that is mostly in another language than English.
 	Foreign bool
 
@@ -115,7 +115,9 @@ type Workspace struct {
 	Items     []*Item
 	Documents []Document
 	// Problems are findings about files as a whole.
-	Problems []Finding
+	Problems Findings
+	// BuiltInCommands are the names for which "/name" needs no file.
+	BuiltInCommands []string
 	// Routes says which items reach each document, apart from its owner.
 	Routes map[*Scan][]Route
 	// Unchecked lists, for each launching item, what could not be followed on its path.
@@ -130,9 +132,4 @@ func Relative(base, path string) string {
 		return "."
 	}
 	return strings.TrimPrefix(path, strings.TrimSuffix(base, "/")+"/")
-}
-
-// IsWindowsPath reports whether a path starts with a drive's letter.
-func IsWindowsPath(path string) bool {
-	return len(path) > 2 && path[0]|0x20 >= 'a' && path[0]|0x20 <= 'z' && path[1] == ':' && (path[2] == '\\' || path[2] == '/')
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -89,23 +88,16 @@ func withOperands(command string, operands []string, flags ...string) []string {
 	return slices.Concat([]string{command}, operands, flags)
 }
 
-// query accepts a bare array, and the envelope that bd 2.0 is to put around it.
 func query(ctx context.Context, args []string) ([]Bead, error) {
 	output, err := run(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	var envelope struct {
-		Data json.RawMessage `json:"data"`
-	}
-	if json.Unmarshal(output, &envelope) == nil && envelope.Data != nil {
-		output = envelope.Data
-	}
-	var found []Bead
-	if err := json.Unmarshal(output, &found); err != nil {
+	records, err := parseList(string(output))
+	if err != nil {
 		return nil, fmt.Errorf("bd %s did not print a JSON list of beads: %w", args[0], err)
 	}
-	return found, nil
+	return beadsOf(records), nil
 }
 
 // run calls bd in the working directory, from which it finds its database.

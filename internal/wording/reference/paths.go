@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/wording/english"
 	"github.com/sweepd/sweepd/internal/wording/passage"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -42,17 +43,17 @@ func IsReadable(name string) (readable, isScript bool) {
 	return kind != other, kind == script || kind == program
 }
 
-// ownFolder are the placeholders that runtimes replace with the skill's or the project's folder.
-var ownFolder = []string{"{baseDir}/", "${CLAUDE_SKILL_DIR}/", "$CLAUDE_SKILL_DIR/", "${CLAUDE_PROJECT_DIR}/", "$CLAUDE_PROJECT_DIR/", "${CLAUDE_PLUGIN_ROOT}/"}
+// isOwnFolder recognises the placeholders that runtimes replace with the skill's or the project's folder.
+func isOwnFolder(word string) bool {
+	_, kind, _ := strings.Cut(strings.TrimSuffix(word, "}"), "_")
+	return word == "{baseDir}" || strings.HasPrefix(word, "$") && words.Listed("SKILL_DIR PROJECT_DIR PLUGIN_ROOT", kind)
+}
 
 // cleanPath strips a known placeholder. certain is false if there was one, or if the path is itself a template.
 func cleanPath(name string) (cleaned string, certain bool) {
-	for _, prefix := range ownFolder {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			return rest, false
-		}
-	}
 	switch head, rest, ok := strings.Cut(name, "/"); {
+	case ok && isOwnFolder(head):
+		return rest, false
 	case ok && (head == "$HOME" || head == "${HOME}"):
 		name = "~/" + rest
 	case ok && (strings.HasPrefix(head, "$") || strings.HasSuffix(head, ")")):

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepd/sweepd/internal/disk/paths"
 	"github.com/sweepd/sweepd/internal/wording/english"
 	"github.com/sweepd/sweepd/internal/wording/passage"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -84,7 +85,7 @@ func symbolAt(p *passage.Passage, i int) Found {
 		}
 		return Found{}
 	}
-	if workspace.IsWindowsPath(spelling) && i > 0 && strings.EqualFold(p.Spelling(i-1), "cd") {
+	if paths.IsWindows(spelling) && i > 0 && strings.EqualFold(p.Spelling(i-1), "cd") {
 		return Found{workspace.Reference{Target: workspace.ToFolder, Name: spelling}, at}
 	}
 	kind := kindOf(spelling)

@@ -48,7 +48,8 @@ type finder struct {
 }
 
 func (f finder) has(i int, want []string, equal func(a, b string) bool) bool {
-	return len(want) > 0 && i+len(want) <= len(f.words) && slices.EqualFunc(f.words[i:i+len(want)], want, func(w word, text string) bool { return equal(w.text, text) })
+	fits := len(want) > 0 && i+len(want) <= len(f.words)
+	return fits && slices.EqualFunc(f.words[i:i+len(want)], want, func(w word, text string) bool { return equal(w.text, text) })
 }
 
 // markerAt returns the marker that starts at word i. It has no words if there is none.

@@ -1,0 +1,115 @@
+// Package codex knows Codex: its automations and command line.
+package codex
+
+import (
+	"cmp"
+	"path/filepath"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/paths"
+	"github.com/sweepd/sweepd/internal/runtimes/commandline"
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
+	"github.com/sweepd/sweepd/reports"
+)
+
+// Runtime is Codex.
+var Runtime = reader.Runtime{
+	Folder:  ".codex",
+	Homes:   func() []string { return []string{paths.InHome("CODEX_HOME", ".codex")} },
+	Formats: []reader.Format{{What: "Codex automations", Fits: isAutomation, Read: readAutomation}},
+	Programs: map[string]reader.Program{"codex": {Started: started, CLI: commandline.CLI{
+		Headless: "exec e review",
+		Valued: `-m --model -s --sandbox -a --ask-for-approval -p --profile -c --config -C --cd -o --output-last-message -i --image --color
+			--output-schema --add-dir`,
+		Chores: "login logout mcp completion apply update --version --help",
+	}}},
+}
+
+func started(s reader.Start) {
+	if s.Call.Has("exec") && s.Call.Has("--full-auto") {
+		s.Item.Report(rule.LaunchInteractive, s.Place(), "Current releases of codex reject exec --full-auto, so the job may not start").
+			As(reports.Warning).Help = "Use -s workspace-write in its place."
+	}
+}
+
+func isAutomation(e reader.Entry) bool { return e.Name() == "automation.toml" }
+
+func readAutomation(r *reader.Reading) bool {
+	if r.NearRoot(paths.Up(r.Path, 2), 0) && (reader.Entry{Path: paths.Up(r.Path, 2), Root: r.Root}).InBackup() {
+		return r.Skip("a backup, not a live store")
+	}
+	item := r.NewItem(workspace.KindJob, "codex", filepath.Base(r.Dir()))
+	file := r.Open(files.MaxMarkdown)
+	if file == nil {
+		return true
+	}
+	record, fault := tree.TOML(file.Whole())
+	if fault == nil && record.Get("prompt", "rrule") == nil && r.Parent(2) != "automations" {
+		r.Items = nil
+		return false
+	}
+	if !r.KnownVersion(record, "Codex") {
+		r.Items = nil
+		return true
+	}
+	job := item.Job
+	job.Store, job.Commands.Advice = paths.Up(r.Path, 2), "Change the automation in the Codex app, which also keeps a row for it in its database."
+	item.ID, item.Name = cmp.Or(record.Get("id").String(), item.ID), record.Get("name").String()
+	item.Model = record.Get("model").String()
+	switch status := record.Get("status"); status.Lower() {
+	case "paused", "deleted":
+		item.Enabled = false
+	case "active", "":
+	default:
+		item.Report(rule.StoreInvalid, item.At(status), "The status is neither ACTIVE nor PAUSED, so Codex may not run the automation").As(reports.Warning)
+	}
+	item.AddText(record.Get("prompt"), workspace.Prompt)
+	item.Texts = append(item.Texts, workspace.Text{Text: file.Whole(), Path: r.Path, Role: workspace.Data})
+
+	home := paths.Up(r.Path, 3)
+	job.SkillDirs = append(reader.SkillHomes(paths.Up(home, 1)), filepath.Join(home, "skills"))
+	job.OnlySkillDirs = true
+	for _, dir := range record.Get("cwds").Items() {
+		item.WorksInDeclared(dir, paths.Up(home, 1))
+	}
+	if dirs := record.Get("cwds"); dirs.Is(tree.List) && len(dirs.Children) == 0 && record.Get("kind").Lower() != "heartbeat" {
+		item.Report(rule.LaunchMissingReference, item.At(dirs), "The automation lists no folder to work in, so Codex may skip its runs").As(reports.Warning)
+	}
+	if file.BOM > 0 {
+		item.Report(rule.StoreInvalid, item.Place, "The file starts with a byte order mark, which may hide the automation from Codex").As(reports.Warning)
+	}
+	if fault != nil {
+		job.HasWork = true
+		item.Report(rule.StoreInvalid, reader.FaultPlace(r.Path, file.Whole(), fault),
+			"The automation is not valid TOML, so Codex cannot load it: "+workspace.Clip(fault.Message, 200)).Gap = true
+	}
+	if rule := record.Get("rrule"); rule != nil {
+		parsed, err := schedule.RRule(rule.String(), reader.TimeOf(record.Get("created_at")))
+		if err == nil {
+			parsed.Inexact = true // users report local time for some rules and UTC for others
+		}
+		item.SetSchedule(rule, parsed, err)
+	}
+	readRuns(r, item, filepath.Join(home, "sqlite", "codex-dev.db"))
+	return true
+}
+
+// readRuns takes run times from the app's database. Its layout is unconfirmed, so any surprise means no run state.
+func readRuns(r *reader.Reading, item reader.Item, path string) {
+	if !r.Files.Exists(path) {
+		return
+	}
+	rows, err := r.QueryStore(path, "SELECT next_run_at, last_run_at FROM automations WHERE id = ?", item.ID)
+	if err != nil || len(rows) == 0 {
+		return
+	}
+	runs := &item.Job.Runs
+	runs.Recorded, runs.Place, runs.Grace = true, item.Place, time.Hour
+	runs.NextAt, _ = schedule.Time(rows[0]["next_run_at"], time.UTC)
+	runs.LastAt, _ = schedule.Time(rows[0]["last_run_at"], time.UTC)
+}

@@ -1,0 +1,74 @@
+package crond
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
+	"github.com/sweepd/sweepd/internal/workspace/schedule"
+)
+
+// splitJobName takes "report__daily@07:15:00" apart. key is empty for any other name.
+func splitJobName(stem string) (id, key string) {
+	cut := strings.LastIndex(stem, "__")
+	if cut <= 0 || !strings.Contains(stem[cut:], "@") {
+		return stem, ""
+	}
+	return stem[:cut], strings.TrimSuffix(stem[cut+2:], "_user_current")
+}
+
+func scheduleFromKey(key string, zone *time.Location) (*schedule.Schedule, error) {
+	kind, spec, _ := strings.Cut(key, "@")
+	// Where a colon cannot be in a file name, people write another mark.
+	clock := strings.NewReplacer("-", ":", "_", ":", ".", ":", "\uF03A", ":").Replace
+	days, timeOfDay, _ := strings.Cut(spec, "-")
+	switch strings.ToLower(kind) {
+	case "interval":
+		period, err := schedule.Duration(spec)
+		if err != nil {
+			return nil, err
+		}
+		return schedule.Interval(period, time.Time{})
+	case "daily":
+		return schedule.OnDays(clock(spec), nil, nil)
+	case "weekly":
+		return schedule.OnDays(clock(timeOfDay), strings.Split(days, ","), nil)
+	case "monthly":
+		return schedule.OnDays(clock(timeOfDay), nil, strings.Split(days, ","))
+	case "runonce":
+		date, timeOfDay, _ := strings.Cut(spec, "T")
+		return reader.Once(&tree.Node{Value: strings.TrimSuffix(date+"T"+clock(timeOfDay), "T")}, zone)
+	case "cron":
+		return schedule.Cron(strings.NewReplacer("-", " ", "x", "*").Replace(spec), schedule.Lenient)
+	}
+	return nil, reader.UnknownKind(kind, reader.JobKinds...)
+}
+
+// compareWithName takes the schedule from the file name if the front matter has none, and else checks that the two agree.
+func compareWithName(item reader.Item, keys *tree.Node, id, key string) {
+	job := item.Job
+	named, err := scheduleFromKey(key, reader.ZoneOrHost(keys))
+	failed := slices.ContainsFunc(item.Problems, func(f workspace.Finding) bool { return f.Rule == rule.ScheduleInvalid })
+	switch {
+	case failed, strings.HasPrefix(key, "yearly@"):
+	case job.Schedule == nil && err != nil:
+		item.SetSchedule(nil, nil, fmt.Errorf("in the file name, %w", err))
+	case job.Schedule == nil:
+		item.SetSchedule(nil, named, nil)
+		item.SetZone(reader.ZoneKey(keys))
+		job.ZoneOmitted = job.ZoneOmitted && !strings.Contains(item.Place.Path, "_user_current")
+	case err != nil && !strings.HasPrefix(key, "cron@"):
+		item.Report(rule.ScheduleMismatch, job.SchedulePlace,
+			fmt.Sprintf("The front matter says %s, but the file name holds no valid schedule: %v", job.Schedule.Text, err))
+	case err == nil && named.Key != job.Schedule.Key:
+		item.Report(rule.ScheduleMismatch, job.SchedulePlace, fmt.Sprintf("The file name says %s, but the front matter says %s", named.Text, job.Schedule.Text))
+	}
+	if !strings.EqualFold(item.ID, id) {
+		item.Report(rule.ScheduleMismatch, item.At(keys.Get("id")), fmt.Sprintf("The file name gives the id %q, but the front matter says %q", id, item.ID))
+	}
+}

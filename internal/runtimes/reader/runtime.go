@@ -1,0 +1,96 @@
+// Package reader is what a runtime's package is written against: the Runtime that it declares, and the means to turn files into items.
+package reader
+
+import (
+	"slices"
+
+	"github.com/sweepd/sweepd/internal/runtimes/commandline"
+	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/workspace"
+)
+
+// Runtime is all that the rest of sweepd knows of an agent runtime, a launcher or a layout of files. Every field is optional.
+type Runtime struct {
+	// Folder is the name of its folder in a home, such as ".codex".
+	Folder string
+	// Homes lists where this user would have it installed.
+	Homes func() []string
+	// Formats are tried in order.
+	Formats []Format
+	// Stores are its lists of jobs in JSON. Runtimes share file names, so these go by content.
+	Stores []Store
+	// Programs are its command lines, by name.
+	Programs map[string]Program
+	// BuiltIn lists, between blanks, the commands that it answers without any file.
+	BuiltIn string
+}
+
+// Format is one kind of file.
+type Format struct {
+	// What names it for a user who was told that nothing was found.
+	What string
+	// Fits goes by place alone. Read may still find that the content is something else.
+	Fits func(Entry) bool
+	Read func(*Reading) (recognised bool)
+}
+
+// Store is one kind of JSON file that lists jobs.
+type Store struct {
+	// IsOwnPlace reports whether a file has the name and place that the runtime gives it.
+	IsOwnPlace func(Entry) bool
+	// Resembles judges a file of another name by the keys near its start.
+	Resembles func(has func(keys ...string) bool) bool
+	// Live, if set, returns the store that the runtime reads if dir is its folder, and else "".
+	Live func(r *Reading, dir string) string
+	// Records returns the list of jobs, or nil if the content is something else.
+	Records func(r *Reading, root *tree.Node) *tree.Node
+	Read    func(r *Reading, root *tree.Node, records []*tree.Node)
+	// Tolerant marks a runtime that reads more than strict JSON.
+	Tolerant bool
+	// InProjects marks a store that any project may have, also one inside another runtime's folder.
+	InProjects bool
+}
+
+// Program is a command that starts an agent.
+type Program struct {
+	commandline.CLI
+	// Started, if set, is told of each job that a launcher starts with it.
+	Started func(Start)
+}
+
+// Start is one call of a Program on behalf of a job.
+type Start struct {
+	*Reading
+	Item   Item
+	Script commandline.Script
+	Call   commandline.Call
+}
+
+// Place is where the call is written.
+func (s Start) Place() workspace.Place { return s.Script.Place(s.Call.Start, s.Call.End) }
+
+// Runtimes are all that sweepd knows.
+type Runtimes []Runtime
+
+// Program returns the program of that name.
+func (all Runtimes) Program(name string) (Program, bool) {
+	for i := range all {
+		if program, ok := all[i].Programs[name]; ok {
+			return program, true
+		}
+	}
+	return Program{}, false
+}
+
+// CLIs finds the command lines of every runtime.
+func (r *Reading) CLIs() commandline.Lookup {
+	return func(name string) (commandline.CLI, bool) {
+		program, ok := r.Runtimes.Program(name)
+		return program.CLI, ok
+	}
+}
+
+// InRuntimeFolder reports whether the file lies in some runtime's own folder.
+func (r *Reading) InRuntimeFolder() bool {
+	return slices.ContainsFunc(r.Runtimes, func(runtime Runtime) bool { return runtime.Folder != "" && r.Ancestor(runtime.Folder) != "" })
+}

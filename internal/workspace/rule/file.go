@@ -1,0 +1,38 @@
+package rule
+
+import "github.com/sweepd/sweepd/reports"
+
+// The rules about stores and files as a whole.
+var (
+	StoreInvalid = define(Rule{
+		ID: "store/invalid", Severity: reports.Error, Health: reports.WontStart,
+		When:  "error or warning",
+		Title: "A job store has a broken record or an unknown form",
+		Why:   "One bad record can stop every job in the store, with no error shown.",
+		Help:  "Mend it with the runtime's own tools. sweepd never edits a runtime's store.",
+	})
+	StoreStale = define(Rule{
+		ID: "store/stale", Severity: reports.Error, Health: reports.WontStart,
+		Title: "Jobs lie in a store that their runtime no longer reads",
+		Why:   "After an upgrade the old file looks intact, but nothing runs its jobs.",
+		Help:  "Run the runtime's migration, or create the jobs again in it.",
+	})
+	FileUnreadable = define(Rule{
+		ID: "file/unreadable", Severity: reports.Error, Health: reports.Unknown,
+		Title: "A file could not be read",
+		Why:   "What was not read was not checked, so the sweep is incomplete.",
+		Help:  "Mend the file or its permissions, or add it to exclude.",
+	})
+	FileTooLarge = define(Rule{
+		ID: "file/too-large", Severity: reports.Error, Health: reports.Unknown,
+		Title: "A file is past a limit",
+		Why:   "What was not read was not checked, so the sweep is incomplete.",
+		Help:  "Split or shorten the file, or add it to exclude.",
+	})
+	FileUnclosedFence = define(Rule{
+		ID: "file/unclosed-fence", Severity: reports.Warning, Health: reports.Attention,
+		Title: "A code fence never closes",
+		Why:   "Everything after it is shown as code, though the agent still reads it. sweepd checks that text as instructions.",
+		Help:  "Close the fence. To show a fence inside a fence, give the outer one more backticks.",
+	})
+)
