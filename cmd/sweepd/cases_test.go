@@ -25,6 +25,8 @@ import (
 //	unchecked WHAT            some item lists WHAT as unchecked
 //	hide TEXT, show TEXT      TEXT is nowhere, or somewhere, in the report and the plan
 //
+// A warning or error that no want, note or folded line names fails the case.
+//
 // In files, <BOM>, <CR> and <ESC> stand for those characters, <EOF> cuts off the last
 // newline, and $ROOT is the workspace. X.sqlite holds the SQL that builds it.
 func TestCases(t *testing.T) {
@@ -48,11 +50,7 @@ func TestCases(t *testing.T) {
 			output, err := cmd.Output()
 			f.must(err)
 			report := f.checkPublished(string(output), f.read("../plan.json"))
-			for line := range strings.Lines(string(archive.Comment)) {
-				if verb, rest, ok := strings.Cut(strings.TrimSpace(line), " "); ok && verb != "#" && !holds(report, string(output)+f.read("../plan.json"), verb, rest) {
-					t.Errorf("does not hold: %s", line)
-				}
-			}
+			checkExpectations(t, string(archive.Comment), report, string(output)+f.read("../plan.json"))
 			if t.Failed() {
 				t.Log(f.run("--now", fixedNow, f.root))
 			}
@@ -60,15 +58,50 @@ func TestCases(t *testing.T) {
 	}
 }
 
-func holds(report *reports.Report, output, verb, rest string) bool {
+func checkExpectations(t *testing.T, lines string, report *reports.Report, output string) {
+	unexpected := slices.DeleteFunc(slices.Clone(report.Findings), func(f reports.Finding) bool { return f.Severity == reports.Info })
+	for line := range strings.Lines(lines) {
+		verb, rest, ok := strings.Cut(strings.TrimSpace(line), " ")
+		if !ok || verb == "#" {
+			continue
+		}
+		isNamed := func(f reports.Finding) bool { return namesFinding(verb, rest, f) }
+		var holds bool
+		switch verb {
+		case "want", "note", "folded":
+			holds = slices.ContainsFunc(report.Findings, isNamed)
+			unexpected = slices.DeleteFunc(unexpected, isNamed)
+		case "quiet":
+			holds = !slices.ContainsFunc(report.Findings, isNamed)
+		case "unchecked":
+			holds = slices.ContainsFunc(report.Items, func(item reports.Item) bool { return strings.Contains(reports.Gaps(item.Unchecked), rest) })
+		case "show":
+			holds = strings.Contains(output, rest)
+		case "hide":
+			holds = !strings.Contains(output, rest)
+		}
+		if !holds {
+			t.Errorf("does not hold: %s", line)
+		}
+	}
+	for _, f := range unexpected {
+		t.Errorf("unexpected %s: %s %s:%d: %s (%q)", f.Severity, f.Rule, f.Path, f.Line, f.Message, f.Match)
+	}
+}
+
+func namesFinding(verb, rest string, f reports.Finding) bool {
 	rule, place, _ := strings.Cut(rest, " ")
-	found := slices.ContainsFunc(report.Findings, func(f reports.Finding) bool {
-		return strings.HasPrefix(f.Rule, strings.TrimSuffix(rule, "*")) && (verb == "note" || verb == "folded" && !f.Unattended || verb != "folded" && f.Severity != reports.Info) &&
-			slices.Contains([]string{"", f.Path, fmt.Sprint(f.Path, ":", f.Line), fmt.Sprint(f.Path, ":", f.Line, ":", f.Column)}, place)
-	})
-	isUnchecked := slices.ContainsFunc(report.Items, func(item reports.Item) bool { return strings.Contains(reports.Gaps(item.Unchecked), rest) })
-	isShown := strings.Contains(output, rest)
-	return map[string]bool{"want": found, "note": found, "folded": found, "quiet": !found, "unchecked": isUnchecked, "show": isShown, "hide": !isShown}[verb]
+	places := []string{"", f.Path, fmt.Sprint(f.Path, ":", f.Line), fmt.Sprint(f.Path, ":", f.Line, ":", f.Column)}
+	if !strings.HasPrefix(f.Rule, strings.TrimSuffix(rule, "*")) || !slices.Contains(places, place) {
+		return false
+	}
+	switch verb {
+	case "note":
+		return true
+	case "folded":
+		return !f.Unattended
+	}
+	return f.Severity != reports.Info
 }
 
 func (f folder) database(name, statements string, args ...any) *sql.DB {
