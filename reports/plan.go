@@ -1,12 +1,11 @@
 package reports
 
 import (
-	"bytes"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 // Plan says what to do about every warning and error of a sweep.
@@ -71,15 +70,11 @@ func ParsePlan(name string, raw []byte) (*Plan, error) {
 	return &plan, nil
 }
 
-// parseVersioned decodes one of sweepd's own JSON files, however an editor saved it.
+// parseVersioned decodes a report, plan or baseline. The user names these files, so one may be anything.
 func parseVersioned(name, what string, raw []byte, into any, version *int) error {
-	file, err := source.Decode(raw)
-	if err == nil {
-		err = json.Unmarshal(bytes.TrimSpace([]byte(file.Text)), into)
-	}
-	switch {
-	case *version > SchemaVersion:
-		return fmt.Errorf("%s: this %s has schema_version %d, from a newer sweepd; this one reads %d", name, what, *version, SchemaVersion)
+	switch err := stored.Decode(raw, into, version, SchemaVersion); {
+	case errors.Is(err, stored.ErrNewer):
+		return fmt.Errorf("%s: this %s's %w", name, what, err)
 	case err != nil:
 		return fmt.Errorf("%s: not a sweepd %s: %w", name, what, err)
 	case *version < 1:

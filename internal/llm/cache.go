@@ -10,6 +10,7 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 const cacheVersion = 1
@@ -50,15 +51,14 @@ func (c cache) read(key string) json.RawMessage {
 	}
 	var entry cacheEntry
 	raw, err := files.ReadIn(c.stateDir, filepath.Join(c.dir, key), maxResponseBytes)
-	if err != nil || json.Unmarshal(raw, &entry) != nil || entry.SchemaVersion != cacheVersion {
+	if err != nil || stored.Decode(raw, &entry, &entry.SchemaVersion, cacheVersion) != nil {
 		return nil
 	}
 	return entry.Answer
 }
 
 func (c cache) write(key string, answer json.RawMessage) {
-	raw, err := json.Marshal(cacheEntry{cacheVersion, answer})
-	if err != nil || c.dir == "" {
+	if c.dir == "" {
 		return
 	}
 	root, err := state.Open(c.stateDir)
@@ -73,5 +73,5 @@ func (c cache) write(key string, answer json.RawMessage) {
 	if _, err := root.Lstat(filepath.Join(c.dir, ".gitignore")); err != nil {
 		_ = atomicfile.Write(root, filepath.Join(c.dir, ".gitignore"), []byte("*\n"), 0o644)
 	}
-	_ = atomicfile.Write(root, filepath.Join(c.dir, key), raw, 0o600)
+	_ = stored.Write(root, filepath.Join(c.dir, key), cacheEntry{cacheVersion, answer}, 0o600)
 }

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +15,7 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 // JournalPrefix opens the name of each journal.
@@ -88,14 +88,13 @@ func lastJournal(dir *os.Root) (*journal, error) {
 	j := &journal{name: names[len(names)-1]}
 	data, err := readIn(dir, j.name)
 	if err == nil {
-		err = json.Unmarshal(data, j)
+		err = stored.Decode(data, j, &j.SchemaVersion, journalVersion)
 	}
 	switch {
-	case j.SchemaVersion > journalVersion:
-		err = fmt.Errorf("schema_version %d is from a newer sweepd", j.SchemaVersion)
 	case err == nil:
 		return j, nil
-	case !errors.As(err, new(syscall.Errno)): // a fault of the system says nothing of the content
+	case errors.Is(err, stored.ErrNewer), errors.As(err, new(syscall.Errno)): // neither shows that the content is damaged
+	default:
 		damaged := &damagedError{cause: files.Cause(err)}
 		if damaged.path, err = state.SetAside(dir, j.name); err == nil {
 			return nil, damaged
@@ -123,15 +122,11 @@ func (j *journal) save(dir *os.Root) error {
 		}
 		return nil
 	}
-	data, err := json.MarshalIndent(j, "", "  ")
-	if err != nil {
-		return err
-	}
 	// Originals can hold credentials.
 	if err := dir.MkdirAll(journalDir, 0o700); err != nil {
 		return err
 	}
-	return atomicfile.Write(dir, j.name, data, 0o600)
+	return stored.Write(dir, j.name, j, 0o600)
 }
 
 func pruneJournals(dir *os.Root) {

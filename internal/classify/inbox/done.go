@@ -1,12 +1,11 @@
 package inbox
 
 import (
-	"encoding/json"
 	"io/fs"
 
-	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 const doneFileName = "intake.json"
@@ -31,20 +30,19 @@ type doneFile struct {
 func loadDone(options Options) map[string]stamp {
 	var saved doneFile
 	raw, err := files.ReadIn(options.StateDir, doneFileName, files.MaxStore)
-	if err != nil || json.Unmarshal(raw, &saved) != nil || saved.Files == nil ||
-		saved.SchemaVersion != schemaVersion || saved.Root != options.Root || saved.Dir != options.Dir {
+	if err == nil {
+		err = stored.Decode(raw, &saved, &saved.SchemaVersion, schemaVersion)
+	}
+	isOfThisFolder := saved.Root == options.Root && saved.Dir == options.Dir
+	if err != nil || saved.Files == nil || !isOfThisFolder {
 		return map[string]stamp{}
 	}
 	return saved.Files
 }
 
 func saveDone(options Options, done map[string]stamp) {
-	raw, err := json.Marshal(doneFile{schemaVersion, options.Root, options.Dir, done})
-	if err != nil {
-		return
-	}
 	if root, err := state.Open(options.StateDir); err == nil {
 		defer root.Close()
-		_ = atomicfile.Write(root, doneFileName, raw, fileMode)
+		_ = stored.Write(root, doneFileName, doneFile{schemaVersion, options.Root, options.Dir, done}, fileMode)
 	}
 }

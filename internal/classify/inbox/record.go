@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/classify/capture"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
@@ -107,9 +108,9 @@ func (r *Record) delivery() ([]byte, error) {
 		if !r.AnsweredAt.IsZero() {
 			queued = r.AnsweredAt
 		}
-		return encode(queueItem{schemaVersion, r.ID, r.Title(), r.Batch.Text, queued, r.Workflow, r.Tier, r.Answer.Intent, r.Original}, "  ")
+		return stored.Encode(queueItem{schemaVersion, r.ID, r.Title(), r.Batch.Text, queued, r.Workflow, r.Tier, r.Answer.Intent, r.Original}, "  ")
 	case Held:
-		return encode(hold{schemaVersion, r.ID, r.CreatedAt, r.HoldReason, r.Batch, r.Answer, r.Original}, "")
+		return stored.Encode(hold{schemaVersion, r.ID, r.CreatedAt, r.HoldReason, r.Batch, r.Answer, r.Original}, "")
 	}
-	return encode(r, "  ")
+	return stored.Encode(r, "  ")
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/classify/capture"
-	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 	"github.com/sweepd/sweepd/internal/llm"
 )
 
@@ -101,13 +101,6 @@ func (r Router) keep(submission Submission, cause error) error {
 }
 
 func (r Router) save(name string, batch capture.Batch) error {
-	content, err := encode(struct {
-		SchemaVersion int `json:"schema_version"`
-		capture.Batch
-	}{schemaVersion, batch}, "  ")
-	if err != nil {
-		return err
-	}
 	root, err := os.OpenRoot(r.Root)
 	if err != nil {
 		return err
@@ -116,5 +109,8 @@ func (r Router) save(name string, batch capture.Batch) error {
 	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(root, name, content, fileMode)
+	return stored.Write(root, name, struct {
+		SchemaVersion int `json:"schema_version"`
+		capture.Batch
+	}{schemaVersion, batch}, fileMode)
 }

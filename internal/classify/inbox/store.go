@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 // store is a workspace, locked for one change.
@@ -110,11 +110,7 @@ func (s *store) stage(record *Record) error {
 }
 
 func (s *store) commit(record *Record) error {
-	content, err := encode(record, "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(s.root, recordDir+"/"+record.ID+".json", content, fileMode)
+	return stored.Write(s.root, recordDir+"/"+record.ID+".json", record, fileMode)
 }
 
 func (s *store) deliver(record *Record) error {
@@ -181,22 +177,11 @@ func readRecord(workspace fs.FS, id string) (*Record, error) {
 		return nil, err
 	}
 	var record Record
-	switch err := json.Unmarshal(raw, &record); {
-	case record.SchemaVersion > schemaVersion:
-		return nil, fmt.Errorf("%s: schema_version %d needs a newer sweepd", name, record.SchemaVersion)
+	switch err := stored.Decode(raw, &record, &record.SchemaVersion, schemaVersion); {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
 	case record.ID != id || record.Tier.Workflow() == "":
 		return nil, fmt.Errorf("%s: it is not the record of capture %s", name, id)
 	}
 	return &record, nil
-}
-
-func encode(value any, indent string) ([]byte, error) {
-	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return content.Bytes(), err
 }

@@ -1,7 +1,6 @@
 package alert
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -32,21 +32,18 @@ type ledger struct {
 // loadLedger always returns a ledger that can be used. It is empty for a new destination, and after an error.
 func loadLedger(stateDir, channel, destination string) (*ledger, error) {
 	l := &ledger{SchemaVersion: schemaVersion, Destination: destination, fileName: "alerts-" + channel + ".json"}
-	path := filepath.Join(stateDir, l.fileName)
-	var stored ledger
+	var saved ledger
 	content, err := files.ReadIn(stateDir, l.fileName, files.MaxStore)
 	if err == nil {
-		err = json.Unmarshal(content, &stored)
+		err = stored.Decode(content, &saved, &saved.SchemaVersion, schemaVersion)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-	case stored.SchemaVersion > schemaVersion:
-		l.foreign = true
-		return l, fmt.Errorf("%s has schema_version %d, from a newer sweepd", path, stored.SchemaVersion)
 	case err != nil:
-		return l, fmt.Errorf("%s: %w", path, err)
-	case stored.Destination == destination:
-		l.Announced = stored.Announced
+		l.foreign = errors.Is(err, stored.ErrNewer)
+		return l, fmt.Errorf("%s: %w", filepath.Join(stateDir, l.fileName), err)
+	case saved.Destination == destination:
+		l.Announced = saved.Announced
 	}
 	return l, nil
 }
@@ -96,7 +93,8 @@ func (l *ledger) record(stateDir string, announced []finding) error {
 		return err
 	}
 	defer root.Close()
-	if _, err := root.Stat(l.fileName); l.foreign || err == nil && !l.unsaved {
+	_, err = root.Stat(l.fileName)
+	if isUpToDate := err == nil && !l.unsaved; isUpToDate || l.foreign {
 		return nil
 	}
 	err = atomicfile.Stream(root, l.fileName, 0o600, func(w io.Writer) error { return reports.WriteJSON(w, l) })

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,9 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/disk/stored"
 )
 
 const (
@@ -47,11 +45,11 @@ func Recall(dir string) (*Memory, error) {
 	// A fault of the system says nothing of the content, which may be sound.
 	isUnread := errors.As(err, new(syscall.Errno)) && !errors.Is(err, syscall.ELOOP)
 	if err == nil {
-		err = decode(content, memory)
+		err = stored.Decode(content, memory, &memory.SchemaVersion, memoryVersion)
 	}
 	switch {
-	case memory.SchemaVersion > memoryVersion:
-		return nil, fmt.Errorf("%s: schema_version %d is from a newer sweepd", filepath.Join(dir, MemoryFile), memory.SchemaVersion)
+	case errors.Is(err, stored.ErrNewer):
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, MemoryFile), err)
 	case err == nil, errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		if kept := SetAsideSoFar(dir, MemoryFile); len(kept) > 0 {
 			memory.Loss = fmt.Errorf("it was damaged, and is set aside as %s/%s", DamagedDir, filepath.Base(kept[len(kept)-1]))
@@ -67,14 +65,6 @@ func Recall(dir string) (*Memory, error) {
 
 // ErrUnread is the Loss of a memory that may be sound, and so is never written over.
 var ErrUnread = errors.New("it cannot be read")
-
-func decode(content []byte, memory *Memory) error {
-	file, err := source.Decode(content)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(file.Text), memory)
-}
 
 func orEmpty[V any](m map[string]V) map[string]V {
 	if m == nil {
@@ -102,9 +92,5 @@ func Remember(root *os.Root, change func(*Memory)) error {
 		}
 	}
 	change(memory)
-	data, err := json.MarshalIndent(memory, "", "  ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(root, MemoryFile, append(data, '\n'), 0o644)
+	return stored.Write(root, MemoryFile, memory, 0o644)
 }
