@@ -53,13 +53,13 @@ type daemon struct {
 	// status is the line that systemd was last given.
 	status string
 
-	// rejected is the stamp of the configuration that last failed to load, so that it is reported once.
+	// rejected is the digest of the configuration that last failed to load, so that it is reported once.
 	rejected   string
 	roots      []files.ID
 	lastDigest string
 	lastStored string
 	// repaired maps each file that the last sweep repaired to what it then was.
-	repaired map[string]version
+	repaired map[string]files.Stamp
 	failures int
 
 	lastSweep time.Time
@@ -163,16 +163,7 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 func identities(paths []string) []files.ID {
 	ids := make([]files.ID, len(paths))
 	for i, path := range paths {
-		ids[i] = identity(path)
+		ids[i] = files.StampAt(path).ID
 	}
 	return ids
-}
-
-// identity is zero for a path that does not exist.
-func identity(path string) files.ID {
-	info, err := os.Stat(path)
-	if err != nil {
-		return files.ID{}
-	}
-	return files.IDOf(info)
 }

@@ -26,12 +26,12 @@ func (d *daemon) holdLock() error {
 	}
 	path := filepath.Join(d.cfg.StateDir, lockName+".lock")
 	if d.lock != nil && d.lock.Path() == path {
-		if held, err := d.lock.Stat(); err == nil && files.IDOf(held) == identity(path) {
+		if held, err := d.lock.Stat(); err == nil && files.IDOf(held) == files.StampAt(path).ID {
 			return nil
 		}
 	}
 	// Making the state directory must not bring into being the root that the daemon waits for.
-	if first := d.cfg.Roots[0]; strings.HasPrefix(d.cfg.StateDir, first+"/") && identity(first) == (files.ID{}) {
+	if first := d.cfg.Roots[0]; strings.HasPrefix(d.cfg.StateDir, first+"/") && isAbsent(first) {
 		return fmt.Errorf("%s: %w", first, errRootMissing)
 	}
 	root, err := state.Open(d.cfg.StateDir)
@@ -50,6 +50,8 @@ func (d *daemon) holdLock() error {
 	d.lock, d.lastDigest = lock, ""
 	return nil
 }
+
+func isAbsent(path string) bool { return files.StampAt(path) == files.Stamp{} }
 
 func (d *daemon) unlock() {
 	if d.lock != nil {

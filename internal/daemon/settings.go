@@ -26,8 +26,8 @@ type settings struct {
 	notify   *alert.Settings
 	// intake is nil unless an intake folder is set.
 	intake *inbox.Intake
-	// stamp is that of the files which the configuration came from.
-	stamp string
+	// digest is that of the files which the configuration came from.
+	digest string
 }
 
 func loadSettings(load func() (*config.Config, error)) (*settings, error) {
@@ -36,7 +36,7 @@ func loadSettings(load func() (*config.Config, error)) (*settings, error) {
 		return nil, err
 	}
 	s := &settings{cfg: cfg}
-	s.stamp = s.currentStamp()
+	s.digest = s.currentDigest()
 	if s.sweeper, err = sweep.New(cfg); err != nil {
 		return nil, err
 	}
@@ -58,8 +58,8 @@ func loadSettings(load func() (*config.Config, error)) (*settings, error) {
 
 func (s *settings) sources() []string { return slices.Concat(s.cfg.Files, s.cfg.RuleFiles) }
 
-// currentStamp goes by content, so that touching a file does not throw away the sweeper's cache.
-func (s *settings) currentStamp() string {
+// currentDigest goes by content, so that touching a file does not throw away the sweeper's cache.
+func (s *settings) currentDigest() string {
 	hash := sha256.New()
 	for _, path := range s.sources() {
 		text, err := files.NewTracker(nil).Head(path, files.MaxMarkdown)
@@ -70,12 +70,12 @@ func (s *settings) currentStamp() string {
 
 // reload loads the configuration again if asked to or if its files have changed. A bad one leaves the last good one in force.
 func (d *daemon) reload(asked bool) {
-	stamp := d.currentStamp()
-	if stamp == d.stamp && !asked {
+	digest := d.currentDigest()
+	if digest == d.digest && !asked {
 		d.setRejected("", "")
 		return
 	}
-	if stamp == d.rejected && !asked {
+	if digest == d.rejected && !asked {
 		return
 	}
 	systemd.Reloading()
@@ -83,7 +83,7 @@ func (d *daemon) reload(asked bool) {
 	defer d.showStatus()
 	next, err := loadSettings(d.Load)
 	if err != nil {
-		d.setRejected(stamp, err.Error())
+		d.setRejected(digest, err.Error())
 		d.Log.Error("the configuration is not valid; keeping the last good one", zap.Error(err))
 		return
 	}
@@ -98,7 +98,7 @@ func (d *daemon) reload(asked bool) {
 	d.Log.Info("reloaded the configuration")
 }
 
-func (d *daemon) setRejected(stamp, why string) {
-	d.rejected = stamp
+func (d *daemon) setRejected(digest, why string) {
+	d.rejected = digest
 	d.health.update(func(h *health) { h.state.ConfigError = why })
 }

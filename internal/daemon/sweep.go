@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -83,7 +82,8 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 		zap.String("cause", string(cause)), zap.Int("items", summary.Items), zap.Int("errors", summary.Errors), zap.Int("warnings", summary.Warnings),
 		zap.Bool("complete", result.Report.Complete), zap.Int("parsed", result.Parsed),
 	}
-	if cause == reports.CauseChange && digest == d.lastDigest && !result.HasNews() && identity(reports.LatestPath(d.cfg.StateDir)) != (files.ID{}) {
+	isUnchanged := digest == d.lastDigest && !result.HasNews()
+	if cause == reports.CauseChange && isUnchanged && !isAbsent(reports.LatestPath(d.cfg.StateDir)) {
 		d.Log.Debug("nothing changed", fields...)
 		return result, nil
 	}
@@ -120,7 +120,7 @@ func (d *daemon) routeCaptures(ctx context.Context) {
 
 // noteRepairs logs what became of each repair, and remembers the files so that their events wake nothing.
 func (d *daemon) noteRepairs(plan *reports.Plan) {
-	d.repaired = map[string]version{}
+	d.repaired = map[string]files.Stamp{}
 	base, _ := filepath.EvalSymlinks(d.cfg.Base())
 	for _, action := range plan.Actions {
 		fields := []zap.Field{zap.String("path", action.Path), zap.String("action", action.Kind)}
@@ -138,27 +138,13 @@ func (d *daemon) noteRepairs(plan *reports.Plan) {
 				if !filepath.IsAbs(path) {
 					path = filepath.Join(base, path)
 				}
-				d.repaired[path] = versionOf(path)
+				d.repaired[path] = files.StampAt(path)
 			}
 		}
 	}
 }
 
-// version tells one state of a file from another. It is zero for a file that is absent.
-type version struct {
-	id             files.ID
-	size, modified int64
-}
-
-func versionOf(path string) version {
-	info, err := os.Stat(path)
-	if err != nil {
-		return version{}
-	}
-	return version{files.IDOf(info), info.Size(), info.ModTime().UnixNano()}
-}
-
 func (d *daemon) isOwnRepair(path string) bool {
 	left, repaired := d.repaired[path]
-	return repaired && left == versionOf(path)
+	return repaired && left == files.StampAt(path)
 }

@@ -21,11 +21,9 @@ func Last(stateDir string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	info, err := root.Lstat(names[len(names)-1])
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Name(), files.IDOf(info), info.Size(), info.ModTime().UnixNano())
+	last := names[len(names)-1]
+	info, _ := root.Lstat(last)
+	return fmt.Sprint(last, files.StampOf(info))
 }
 
 // Await waits for a repair or an undo that is under way, within the usual patience.

@@ -1,8 +1,6 @@
 package inbox
 
 import (
-	"io/fs"
-
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
 	"github.com/sweepd/sweepd/internal/disk/stored"
@@ -10,24 +8,16 @@ import (
 
 const doneFileName = "intake.json"
 
-// stamp changes when a file does.
-type stamp struct {
-	Size     int64 `json:"size"`
-	Modified int64 `json:"modified_ns"`
-}
-
-func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
-
 // doneFile spares a restart from hashing every old recording again. The
 // records, not this file, prevent a second routing, so losing it costs only time.
 type doneFile struct {
-	SchemaVersion int              `json:"schema_version"`
-	Root          string           `json:"root"`
-	Dir           string           `json:"dir"`
-	Files         map[string]stamp `json:"files"`
+	SchemaVersion int                           `json:"schema_version"`
+	Root          string                        `json:"root"`
+	Dir           string                        `json:"dir"`
+	Files         map[string]files.ContentStamp `json:"files"`
 }
 
-func loadDone(options Options) map[string]stamp {
+func loadDone(options Options) map[string]files.ContentStamp {
 	var saved doneFile
 	raw, err := files.ReadIn(options.StateDir, doneFileName, files.MaxStore)
 	if err == nil {
@@ -35,12 +25,12 @@ func loadDone(options Options) map[string]stamp {
 	}
 	isOfThisFolder := saved.Root == options.Root && saved.Dir == options.Dir
 	if err != nil || saved.Files == nil || !isOfThisFolder {
-		return map[string]stamp{}
+		return map[string]files.ContentStamp{}
 	}
 	return saved.Files
 }
 
-func saveDone(options Options, done map[string]stamp) {
+func saveDone(options Options, done map[string]files.ContentStamp) {
 	if root, err := state.Open(options.StateDir); err == nil {
 		defer root.Close()
 		_ = stored.Write(root, doneFileName, doneFile{schemaVersion, options.Root, options.Dir, done}, fileMode)

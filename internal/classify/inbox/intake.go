@@ -40,12 +40,12 @@ type Options struct {
 type Intake struct {
 	options Options
 	// done is nil until the first Poll has loaded it.
-	done    map[string]stamp
+	done    map[string]files.ContentStamp
 	waiting map[string]*waitingFile
 }
 
 type waitingFile struct {
-	stamp stamp
+	stamp files.ContentStamp
 	due   time.Time
 	// backoff is the wait after the next failure.
 	backoff time.Duration
@@ -56,8 +56,8 @@ func NewIntake(options Options) *Intake {
 	return &Intake{options: options, waiting: map[string]*waitingFile{}}
 }
 
-// Poll routes each file that has settled and was not routed before. retryAt is
-// when to call again for files that are unsettled or failed, and zero if there
+// Poll routes each file that has stopped changing and was not routed before. retryAt is
+// when to call again for files that are still changing or failed, and zero if there
 // are none. One file's failure is in err and does not hold up the others.
 func (in *Intake) Poll(ctx context.Context, now time.Time) (routed []Routed, retryAt time.Time, err error) {
 	present, err := in.list()
@@ -72,7 +72,7 @@ func (in *Intake) Poll(ctx context.Context, now time.Time) (routed []Routed, ret
 		}
 	}
 	before := maps.Clone(in.done)
-	maps.DeleteFunc(in.done, func(name string, old stamp) bool { return present[name] != old })
+	maps.DeleteFunc(in.done, func(name string, old files.ContentStamp) bool { return present[name] != old })
 	maps.DeleteFunc(in.waiting, func(name string, file *waitingFile) bool { return present[name] != file.stamp })
 
 	router := Router{in.options.Root, in.options.Model.NewRun(), in.options.HasTrigger}
@@ -112,7 +112,7 @@ func (in *Intake) attempt(ctx context.Context, router Router, name string, now t
 		return nil, nil
 	}
 	submission, err := ReadFile(path)
-	if info, statErr := os.Lstat(path); statErr != nil || stampOf(info) != file.stamp {
+	if info, statErr := os.Lstat(path); statErr != nil || files.StampOf(info).Content != file.stamp {
 		return nil, nil //nolint:nilerr // it changed or went while it was read, and the next poll will see
 	}
 	var result Routed
@@ -137,18 +137,18 @@ func (in *Intake) finishInterrupted() error {
 }
 
 // list returns the regular files directly in the folder. A folder that does not exist yet is empty.
-func (in *Intake) list() (map[string]stamp, error) {
+func (in *Intake) list() (map[string]files.ContentStamp, error) {
 	entries, err := os.ReadDir(in.options.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	present := map[string]stamp{}
+	present := map[string]files.ContentStamp{}
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() || isScratch(entry.Name()) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {
-			present[entry.Name()] = stampOf(info)
+			present[entry.Name()] = files.StampOf(info).Content
 		}
 	}
 	return present, nil

@@ -40,32 +40,7 @@ type Tracker struct {
 
 type seen struct {
 	path  string
-	stamp stamp
-}
-
-// stamp changes whenever a file or folder does. It is zero for one that is absent.
-type stamp struct {
-	id                      ID
-	size, modified, changed int64
-}
-
-// ID is the identity of a file, whatever its name.
-type ID struct{ device, inode uint64 }
-
-// IDOf returns the identity of the file that info describes.
-func IDOf(info fs.FileInfo) ID {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	if !ok {
-		return ID{}
-	}
-	return ID{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS
-}
-
-func stampOf(info fs.FileInfo, err error) stamp {
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{IDOf(info), info.Size(), info.ModTime().UnixNano(), changeTime(info.Sys().(*syscall.Stat_t))}
+	stamp Stamp
 }
 
 // NewTracker returns a Tracker. overlay may be nil.
@@ -74,7 +49,7 @@ func NewTracker(overlay Overlay) *Tracker { return &Tracker{overlay: overlay} }
 // Unchanged reports whether everything that was looked at is still as it was.
 func (t *Tracker) Unchanged() bool {
 	for _, s := range t.seen {
-		if stampOf(os.Stat(s.path)) != s.stamp {
+		if StampAt(s.path) != s.stamp {
 			return false
 		}
 	}
@@ -85,7 +60,7 @@ func (t *Tracker) Unchanged() bool {
 func (t *Tracker) Paths() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, s := range t.seen {
-			if s.stamp != (stamp{}) && !yield(s.path) {
+			if s.stamp != (Stamp{}) && !yield(s.path) {
 				return
 			}
 		}
@@ -99,7 +74,7 @@ func (t *Tracker) Stat(path string) (fs.FileInfo, error) {
 		return overlaid{path, content}, nil
 	}
 	info, err := os.Stat(path)
-	s := stampOf(info, err)
+	s := StampOf(info)
 	if last := len(t.seen) - 1; last < 0 || t.seen[last] != (seen{path, s}) {
 		t.seen = append(t.seen, seen{path, s})
 	}
