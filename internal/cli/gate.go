@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
@@ -47,10 +46,7 @@ func (a *app) readInput(name string, limit int64) ([]byte, error) {
 		defer file.Close()
 		input = file
 	}
-	content, err := io.ReadAll(io.LimitReader(input, limit+1))
-	if err == nil && int64(len(content)) > limit {
-		err = fmt.Errorf("it is over the limit of %d MiB", limit>>20)
-	}
+	content, err := files.ReadAtMost(input, limit)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, files.Cause(err))
 	}

@@ -171,7 +171,7 @@ func (r *Repairer) prepare(all []Change, indexes []int) (w fileWork, err error) 
 		return w, err
 	}
 	defer root.Close()
-	w.Original, err = readIn(root, w.Name)
+	w.Original, err = files.ReadInRoot(root, w.Name)
 	w.Before = Hash(w.Original)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -10,10 +10,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/text/source"
@@ -61,35 +59,19 @@ func resolve(path string) string {
 	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
-func readIn(root *os.Root, name string) ([]byte, error) {
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, files.ErrNotRegular
-	}
-	return io.ReadAll(io.LimitReader(file, files.MaxStore))
-}
-
 // FileHolds reports whether path is a file inside the roots with the given hash.
 func FileHolds(roots []string, path, hash string) bool {
 	dir, name, err := Locate(roots, path)
 	if err != nil {
 		return false
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return false
-	}
-	defer root.Close()
-	return holds(root, name, hash)
+	content, err := files.ReadIn(dir, name, files.MaxStore)
+	return err == nil && Hash(content) == hash
 }
 
 // holds reports whether the file is there with the given hash.
 func holds(root *os.Root, name, hash string) bool {
-	content, err := readIn(root, name)
+	content, err := files.ReadInRoot(root, name)
 	return err == nil && Hash(content) == hash
 }
 

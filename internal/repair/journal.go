@@ -86,7 +86,7 @@ func lastJournal(dir *os.Root) (*journal, error) {
 		return nil, nil
 	}
 	j := &journal{name: names[len(names)-1]}
-	data, err := readIn(dir, j.name)
+	data, err := files.ReadInRoot(dir, j.name)
 	if err == nil {
 		err = stored.Decode(data, j, &j.SchemaVersion, journalVersion)
 	}

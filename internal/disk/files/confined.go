@@ -21,6 +21,10 @@ func OpenIn(dir, name string) (*os.File, error) {
 		return nil, Cause(err)
 	}
 	defer root.Close()
+	return openRegular(root, name)
+}
+
+func openRegular(root *os.Root, name string) (*os.File, error) {
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, Cause(err)
@@ -39,7 +43,22 @@ func ReadIn(dir, name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return ReadAtMost(file, limit)
+}
+
+// ReadInRoot is ReadIn for a folder that is already open, up to MaxStore.
+func ReadInRoot(root *os.Root, name string) ([]byte, error) {
+	file, err := openRegular(root, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAtMost(file, MaxStore)
+}
+
+// ReadAtMost reads all of input, or fails with a TooLargeError.
+func ReadAtMost(input io.Reader, limit int64) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(input, limit+1))
 	if int64(len(content)) > limit {
 		return nil, &TooLargeError{fmt.Sprintf("it is over the limit of %d MiB", limit>>20)}
 	}
