@@ -84,6 +84,14 @@ func (c *Config) validateWaivers() error {
 	return nil
 }
 
+func isWebAddress(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return false
+	}
+	return parsed.Scheme == "http" || parsed.Scheme == "https"
+}
+
 func (c *Config) validateNetwork() error {
 	if c.Model.Provider != "" && c.Model.Name == "" {
 		return c.Errorf("provider", "model.name is missing")
@@ -93,7 +101,7 @@ func (c *Config) validateNetwork() error {
 	}
 	for _, link := range [][2]string{{"base_url", c.Model.BaseURL}, {"webhook", c.Notify.Webhook}, {"ping_url", c.Notify.PingURL}} {
 		// The value stays out of the message: a webhook's URL is a credential.
-		if parsed, err := url.Parse(link[1]); link[1] != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		if link[1] != "" && !isWebAddress(link[1]) {
 			return c.Errorf(link[0], "%s must be an http or https URL", link[0])
 		}
 	}

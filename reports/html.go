@@ -51,7 +51,8 @@ func pagePolicy() string {
 		sum := sha256.Sum256([]byte(content))
 		return base64.StdEncoding.EncodeToString(sum[:])
 	}
-	return fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'sha256-%s'; script-src 'sha256-%s'", hash(pageStyle), hash(pageScript))
+	return fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "+
+		"style-src 'sha256-%s'; script-src 'sha256-%s'", hash(pageStyle), hash(pageScript))
 }
 
 type diffLine struct{ Class, Text string }

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ type pageFinding struct {
 func newPage(v *View) *page {
 	p := &page{View: v, Swept: v.Report.StartedAt.Local()}
 	for _, item := range itemsWorstFirst(v.Report) {
-		row := pageRow{item, cmp.Or(item.Name, item.ID)}
+		row := pageRow{item, item.title()}
 		p.Rows = append(p.Rows, row)
 		if !slices.Contains(p.Healths, row.Health) {
 			p.Healths = append(p.Healths, row.Health)
@@ -108,12 +107,17 @@ func (p *page) addConcerns() {
 	var all []concern
 	hasJobs := p.Report.HasJobs()
 	for _, row := range p.Rows {
-		if tone := row.Health.severity(); tone != "" && row.Worst != nil && (row.isWork() || !hasJobs) {
+		if hasJobs && !row.isWork() {
+			continue
+		}
+		if tone := row.Health.severity(); tone != "" && row.Worst != nil {
 			all = append(all, concern{row.Title, string(row.Health), tone, row.Worst})
 		}
 	}
 	for i := range p.Report.Findings {
-		if f := &p.Report.Findings[i]; len(f.Involved) == 0 && f.Severity != Info && (!hasJobs || !f.Folds()) {
+		f := &p.Report.Findings[i]
+		isShown := f.Severity != Info && (!hasJobs || !f.Folds())
+		if isShown && len(f.Involved) == 0 {
 			all = append(all, concern{f.Path, string(f.Severity), f.Severity, f})
 		}
 	}
@@ -171,7 +175,7 @@ func (p *page) describe(findings []Finding) []pageFinding {
 		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint], Plan: plan}
 		for _, index := range f.Involved {
 			item := &p.Report.Items[index]
-			f.Names = append(f.Names, cmp.Or(item.Name, item.ID))
+			f.Names = append(f.Names, item.title())
 			if !slices.Contains(f.Healths, string(item.Health)) {
 				f.Healths = append(f.Healths, string(item.Health))
 			}

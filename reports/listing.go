@@ -91,7 +91,8 @@ func (t *terminal) byJob(findings []*Finding) []group {
 	ofJob := map[*Item][]*Finding{}
 	for _, f := range findings {
 		jobs := t.jobsOf(f)
-		if len(jobs) == 0 || len(jobs) > 1 && len(f.Via) == 0 && !strings.HasSuffix(f.Rule, "/duplicate") {
+		isShared := len(jobs) > 1 && len(f.Via) == 0
+		if len(jobs) == 0 || isShared && !strings.HasSuffix(f.Rule, "/duplicate") {
 			general = append(general, f)
 		} else {
 			ofJob[jobs[0]] = append(ofJob[jobs[0]], f)
@@ -124,7 +125,9 @@ func (t *terminal) groups(groups []group) (rest []group) {
 		}
 		t.heading(g)
 		listed := g.findings
-		if !t.listsAll() && len(listed) > mostPerJob+1 && (g.job != nil || t.lines+5*len(listed) > mostLines) {
+		isLong := len(listed) > mostPerJob+1
+		mayBeCut := g.job != nil || t.lines+5*len(listed) > mostLines
+		if isLong && mayBeCut && !t.listsAll() {
 			listed = listed[:mostPerJob]
 		}
 		for _, f := range listed {

@@ -67,7 +67,8 @@ func NewOverview(report *Report, now time.Time) *Overview {
 		}
 	}
 	// A report from before findings were marked has no item with a list of what went unchecked.
-	for i := 0; i < len(report.Findings) && len(report.Items) > 0 && report.Items[0].Unchecked != nil; i++ {
+	isMarked := len(report.Items) > 0 && report.Items[0].Unchecked != nil
+	for i := 0; isMarked && i < len(report.Findings); i++ {
 		if f := &report.Findings[i]; f.Severity != Info && f.Folds() {
 			o.OffPath++
 		}
@@ -79,8 +80,10 @@ func NewOverview(report *Report, now time.Time) *Overview {
 				o.QueueStuck++
 			}
 		case "job":
-			job := JobStatus{ID: row.ID, Name: row.Name, Path: row.Path, Enabled: row.Enabled, Schedule: row.Schedule, Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst}
-			job.Unchecked = row.Unchecked
+			job := JobStatus{
+				ID: row.ID, Name: row.Name, Path: row.Path, Enabled: row.Enabled, Schedule: row.Schedule,
+				Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst, Unchecked: row.Unchecked,
+			}
 			if i := slices.IndexFunc(row.NextRuns, func(at time.Time) bool { return !at.Before(now) }); i >= 0 {
 				job.NextRun = &row.NextRuns[i]
 			} else if job.outlived = len(row.NextRuns) > 0; job.outlived {

@@ -99,7 +99,8 @@ func (t *terminal) finding(f *Finding, under group) {
 	}
 	t.line("  %s %s %s %s", place, level, t.paint("", f.Message), t.paint(dim, "["+origin+"]"))
 	// A run's message quotes its record, which need not be shown again.
-	if e := f.Excerpt; e != nil && e.Before+e.Marked+e.After != "" && (t.Verbose || !strings.HasPrefix(f.Rule, "run/")) {
+	wantsExcerpt := t.Verbose || !strings.HasPrefix(f.Rule, "run/")
+	if e := f.Excerpt; wantsExcerpt && e != nil && e.Before+e.Marked+e.After != "" {
 		before, marked := printable.Line(e.Before), printable.Line(e.Marked)
 		t.line("%s| %s%s%s", indent, before, t.paint(severityColours[f.Severity], marked), printable.Line(e.After))
 		t.line("%s| %s%s", indent, strings.Repeat(" ", cells(before)), t.paint(severityColours[f.Severity], strings.Repeat("^", max(cells(marked), 1))))
@@ -126,7 +127,8 @@ func (t *terminal) explainOnce(indent, label, text string) {
 func (t *terminal) concerned(f *Finding, under group) string {
 	const most = 4
 	names := f.Items
-	if jobs := t.jobsOf(f); len(jobs) > 1 || len(jobs) == 1 && under.job == nil && !strings.HasSuffix(f.Path, ".md") {
+	headingNamesJob := under.job != nil || strings.HasSuffix(f.Path, ".md")
+	if jobs := t.jobsOf(f); len(jobs) > 1 || len(jobs) == 1 && !headingNamesJob {
 		names = nil
 		for _, job := range jobs {
 			names = append(names, shorten(job.title(), 40))

@@ -96,7 +96,8 @@ func (t *terminal) blockedRepairs() {
 	said := map[string]bool{}
 	for _, action := range t.Plan.Actions {
 		_, why, _ := strings.Cut(action.Reason, ". ")
-		if action.Safety == Manual && strings.HasSuffix(action.Kind, "-directive") && why != "" && !said[why] {
+		isBlocked := action.Safety == Manual && strings.HasSuffix(action.Kind, "-directive")
+		if isBlocked && why != "" && !said[why] {
 			said[why] = true
 			t.line("--repair leaves %s to you. %s", t.paint("", action.Path), t.paint("", why))
 		}
@@ -139,7 +140,8 @@ func WriteOutcomes(w io.Writer, v *View) error {
 		for _, action := range v.Plan.Actions {
 			counts[action.Status]++
 		}
-		t.line("%d applied, %d skipped, %d failed; %s left for review or by hand.", counts[StatusApplied], counts[StatusSkipped], counts[StatusFailed], plural(counts[StatusPlanned], "action"))
+		t.line("%d applied, %d skipped, %d failed; %s left for review or by hand.",
+			counts[StatusApplied], counts[StatusSkipped], counts[StatusFailed], plural(counts[StatusPlanned], "action"))
 	})
 }
 

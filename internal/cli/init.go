@@ -47,7 +47,8 @@ file in a root may not point outside it. It never overwrites a file.`,
 			}
 			settings := starterConfig
 			if listed {
-				settings = strings.Replace(settings, `roots = ["."]`, "# Your own sweepd/sweepd.toml lists the roots. Setting them here would replace that list.\n"+`# roots = ["."]`, 1)
+				const note = "# Your own sweepd/sweepd.toml lists the roots. Setting them here would replace that list.\n"
+				settings = strings.Replace(settings, `roots = ["."]`, note+`# roots = ["."]`, 1)
 			}
 			if err := a.create(filepath.Join(root, config.FileName), settings); err != nil {
 				return err
@@ -85,7 +86,8 @@ func (a *app) listRuntimes(root string) (listed bool, err error) {
 		fmt.Fprintln(a.stdout, "found", printable.Line(dir))
 	}
 	if _, err := os.Lstat(path); err != nil {
-		return true, a.create(path, "# The folders that sweepd sweeps when you name none. The first holds the settings and the reports.\nversion = 1\n"+table.String())
+		const note = "# The folders that sweepd sweeps when you name none. The first holds the settings and the reports.\n"
+		return true, a.create(path, note+"version = 1\n"+table.String())
 	}
 	cfg, err := config.Load(config.Request{File: path})
 	if err != nil {

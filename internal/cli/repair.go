@@ -45,14 +45,15 @@ the same --config and --state-dir as when the plan was made.`,
 			}
 			view := a.view(sweeper)
 			view.Plan = plan
-			return errors.Join(a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) }), failedActions(plan), refreshReport(cmd.Context(), sweeper, plan))
+			err = a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) })
+			return errors.Join(err, failedActions(plan), refreshReport(cmd.Context(), sweeper, plan))
 		},
 	}
 	cmd.Flags().StringSliceVar(&only, "only", nil, "apply just the action with this `ID`, which may be a review action (repeatable)")
 	return cmd
 }
 
-// refreshReport keeps status from showing what a plan has just mended.
+// refreshReport keeps status from showing what a plan has just repaired.
 func refreshReport(ctx context.Context, sweeper *sweep.Sweeper, plan *reports.Plan) error {
 	if !slices.ContainsFunc(plan.Actions, func(action reports.Action) bool { return action.Status == reports.StatusApplied }) {
 		return nil

@@ -76,8 +76,9 @@ Exit codes: 0 it ran (gate: accepted); 1 --fail-on was met (gate: rejected);
 }
 
 func (f sweepFlags) check(cmd *cobra.Command, roots []string) error {
-	switch gates := len(f.candidates) > 0; {
-	case gates && (f.repair || f.dryRun || f.planOut != ""):
+	wantsPlan := f.repair || f.dryRun || f.planOut != ""
+	switch {
+	case len(f.candidates) > 0 && wantsPlan:
 		return errors.New("--preflight-create writes nothing, so it cannot go with --repair, --dry-run or --plan-out")
 	case f.as != "" && len(f.candidates) != 1:
 		return errors.New("--as needs exactly one --preflight-create")
@@ -92,13 +93,16 @@ func (f sweepFlags) check(cmd *cobra.Command, roots []string) error {
 }
 
 func checkPlanOut(path string) error {
+	if path == "" {
+		return nil
+	}
 	if path == "-" {
 		return errors.New("--plan-out needs a file; to print the plan, use --repair --dry-run --json")
 	}
 	// Better to stop now than to repair and then have nowhere to put the plan.
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write the plan to %s: it is a folder", path)
-	} else if err := unix.Access(filepath.Dir(path), unix.W_OK); path != "" && info == nil && err != nil {
+	} else if err := unix.Access(filepath.Dir(path), unix.W_OK); info == nil && err != nil {
 		return fmt.Errorf("cannot write the plan to %s: %w", path, err)
 	}
 	if files.HoldsOtherThan(path, `"actions"`) {

@@ -97,7 +97,8 @@ func Run(ctx context.Context, options Options) error {
 	defer stopWatching()
 	go systemd.FeedWatchdog(watching, d.pulse.isAlive)
 
-	d.Log.Info("started", zap.Strings("roots", d.cfg.Roots), zap.String("state_dir", d.cfg.StateDir), zap.String("schedule", d.cfg.Schedule), zap.Bool("repair", d.Repair))
+	d.Log.Info("started", zap.Strings("roots", d.cfg.Roots), zap.String("state_dir", d.cfg.StateDir),
+		zap.String("schedule", d.cfg.Schedule), zap.Bool("repair", d.Repair))
 	d.scheduled = d.nextScheduled()
 	for cause := reports.CauseStart; ctx.Err() == nil; cause = d.wait(ctx) {
 		if err := d.sweep(ctx, cause); errors.Is(err, errOtherDaemon) {

@@ -87,7 +87,8 @@ func (d *daemon) reload(asked bool) {
 		d.Log.Error("the configuration is not valid; keeping the last good one", zap.Error(err))
 		return
 	}
-	if d.Listen == "" && next.cfg.Listen != d.cfg.Listen || next.cfg.ListenTokenEnv != d.cfg.ListenTokenEnv {
+	hasMoved := d.Listen == "" && next.cfg.Listen != d.cfg.Listen
+	if hasMoved || next.cfg.ListenTokenEnv != d.cfg.ListenTokenEnv {
 		d.Log.Warn("the listener's new settings take effect at the next restart")
 	}
 	d.setRejected("", "")

@@ -191,7 +191,9 @@ func (w *watcher) note(event fsnotify.Event) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	path := event.Name
-	if path == w.stateDir && event.Has(fsnotify.Create|fsnotify.Chmod) || strings.HasPrefix(path, w.stateDir+"/") || sweep.IsIgnoredName(filepath.Base(path)) {
+	isStateDirMade := path == w.stateDir && event.Has(fsnotify.Create|fsnotify.Chmod)
+	isOwnWrite := isStateDirMade || strings.HasPrefix(path, w.stateDir+"/")
+	if isOwnWrite || sweep.IsIgnoredName(filepath.Base(path)) {
 		return
 	}
 	switch isLog := runtimes.IsRunLog(path); {

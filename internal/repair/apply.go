@@ -100,7 +100,7 @@ func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
 		j = newJournal(r.State, r.firstRoot())
 	}
 	outcomes := make([]Outcome, len(changes))
-	settle := func(indexes []int, err error) {
+	record := func(indexes []int, err error) {
 		for _, i := range indexes {
 			outcomes[i] = outcomeOf(err)
 		}
@@ -109,7 +109,7 @@ func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
 	var work []fileWork
 	for _, indexes := range byFile(changes) {
 		w, err := r.prepare(changes, indexes)
-		if settle(indexes, err); err == nil {
+		if record(indexes, err); err == nil {
 			work, j.Entries = append(work, w), append(j.Entries, w.entry)
 		}
 	}
@@ -125,7 +125,7 @@ func (r *Repairer) Apply(changes []Change) ([]Outcome, error) {
 			r.Progress(i+1, len(work))
 		}
 		touched, err := r.perform(w)
-		if settle(w.indexes, err); touched {
+		if record(w.indexes, err); touched {
 			j.Entries = append(j.Entries, w.entry)
 		}
 	}
@@ -185,7 +185,8 @@ func (r *Repairer) prepare(all []Change, indexes []int) (w fileWork, err error) 
 		return w, err
 	}
 	w.After = Hash(w.content)
-	if info, err := root.Stat(w.Name); err == nil && w.After != w.Before && info.Sys().(*syscall.Stat_t).Nlink > 1 {
+	info, err := root.Stat(w.Name)
+	if hasOtherLinks := err == nil && info.Sys().(*syscall.Stat_t).Nlink > 1; hasOtherLinks && w.After != w.Before {
 		return w, skipError{"the file has other hard links, which a replacement would cut off"}
 	}
 	for _, change := range changes {

@@ -89,8 +89,11 @@ func (r *Repairer) rootOf(j *journal, e entry) string {
 
 func (r *Repairer) openRoot(j *journal, e entry) (*os.Root, error) {
 	dir := r.rootOf(j, e)
+	if r.TrustJournals {
+		return os.OpenRoot(dir)
+	}
 	for _, name := range []string{e.Name, e.MovedTo} {
-		if _, _, err := Locate(r.Roots, filepath.Join(dir, name)); err != nil && name != "" && !r.TrustJournals {
+		if _, _, err := Locate(r.Roots, filepath.Join(dir, name)); err != nil && name != "" {
 			return nil, skipError{"it lies outside the roots; name its root too"}
 		}
 	}

@@ -160,5 +160,8 @@ func isScratch(name string) bool {
 	case ".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", ".swp":
 		return true
 	}
-	return name[0] == '.' || name[0] == '~' || strings.HasSuffix(name, "~") || name[0] == '#' && strings.HasSuffix(name, "#")
+	isHidden := name[0] == '.'
+	isBackup := name[0] == '~' || strings.HasSuffix(name, "~")
+	isAutosave := name[0] == '#' && strings.HasSuffix(name, "#")
+	return isHidden || isBackup || isAutosave
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/sweepd/sweepd/config"
@@ -38,7 +39,7 @@ func NewSettings(cfg config.Notify) (*Settings, error) {
 	}
 	if address != "" || cfg.WebhookEnv != "" {
 		parsed, err := url.Parse(address)
-		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		if err != nil || parsed.Host == "" || !slices.Contains([]string{"http", "https"}, parsed.Scheme) {
 			return nil, fmt.Errorf("notify.webhook_env: the environment variable %s holds no http or https URL", cfg.WebhookEnv)
 		}
 		hook := webhook{address, cmp.Or(cfg.Format, formatFor(parsed.Hostname()))}
