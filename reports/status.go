@@ -44,10 +44,11 @@ type JobStatus struct {
 	// NextRun is nil if there is none, or if all that the report lists have passed.
 	NextRun *time.Time `json:"next_run"`
 	// NextRunHour then begins the first hour, not yet over, in which the job fires.
-	NextRunHour  time.Time   `json:"next_run_hour,omitzero"`
-	Findings     int         `json:"findings"`
-	WorstFinding *Finding    `json:"worst_finding"`
-	Unchecked    []Unchecked `json:"unchecked"`
+	NextRunHour  time.Time `json:"next_run_hour,omitzero"`
+	Findings     int       `json:"findings"`
+	WorstFinding *Finding  `json:"worst_finding"`
+	// Unchecked names what could not be judged, such as "wording, schedule". The report has the reasons.
+	Unchecked string `json:"unchecked,omitempty"`
 
 	outlived bool
 }
@@ -82,7 +83,7 @@ func NewOverview(report *Report, now time.Time) *Overview {
 		case "job":
 			job := JobStatus{
 				ID: row.ID, Name: row.Name, Path: row.Path, Enabled: row.Enabled, Schedule: row.Schedule,
-				Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst, Unchecked: row.Unchecked,
+				Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst, Unchecked: Gaps(row.Unchecked),
 			}
 			if i := slices.IndexFunc(row.NextRuns, func(at time.Time) bool { return !at.Before(now) }); i >= 0 {
 				job.NextRun = &row.NextRuns[i]

@@ -75,7 +75,7 @@ func (t *terminal) jobTable(jobs []JobStatus) {
 			}
 		}
 		health := string(job.Health)
-		if gaps := Gaps(job.Unchecked); gaps != "" && job.Enabled {
+		if gaps := job.Unchecked; gaps != "" && job.Enabled {
 			health += " (" + gaps + " not checked)"
 		}
 		rows = append(rows, [4]string{name, health, job.nextRunText(), worst})
