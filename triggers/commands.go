@@ -18,7 +18,7 @@ func (m *Matcher) matchCommands(found *finds) {
 	done := 0
 	for i := range p.Tokens {
 		token := &p.Tokens[i]
-		if token.Start < done || !m.gate.namesProgram(p.Sentence, i) {
+		if token.Start < done || !m.prefilter.namesProgram(p.Sentence, i) {
 			continue
 		}
 		line, at := token.Code, i
@@ -31,10 +31,10 @@ func (m *Matcher) matchCommands(found *finds) {
 			line = p.Line
 		case !p.Has(i, english.InCode):
 			// "sudo rm", "xargs kill": the command starts at the first wrapper.
-			for at > 0 && p.Is(at-1, m.gate.wrappers) && p.Tokens[at-1].Start >= done {
+			for at > 0 && p.Is(at-1, m.prefilter.wrappers) && p.Tokens[at-1].Start >= done {
 				at--
 			}
-			line = bareCommand(p.Sentence, at, m.gate.running)
+			line = bareCommand(p.Sentence, at, m.prefilter.running)
 		}
 		if line.Start < line.End && m.mayMatch(p, i, line) {
 			m.matchLine(found, line, at)
@@ -50,7 +50,7 @@ func (m *Matcher) mayMatch(p *passage.Passage, i int, line english.Range) bool {
 		return true
 	}
 	text := strings.ToLower(p.Text[line.Start:line.End])
-	return slices.ContainsFunc(m.gate.named[shell.ProgramName(p.Spelling(i))], func(i int) bool { return m.commands[i].MayMatch(text) })
+	return slices.ContainsFunc(m.prefilter.named[shell.ProgramName(p.Spelling(i))], func(i int) bool { return m.commands[i].MayMatch(text) })
 }
 
 func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
@@ -71,7 +71,7 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	p.Notice()
 	runsAtLoad := line.Start >= 2 && p.Text[line.Start-2:line.Start] == "!`"
 	for _, c := range shell.ParseAt(text, line.Start) {
-		for _, i := range m.gate.commandsFor(c.Program) {
+		for _, i := range m.prefilter.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
 			if !ok {
 				continue

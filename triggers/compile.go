@@ -101,7 +101,7 @@ func (m *Matcher) compile(builtIn, users []*ruleFile) error {
 	if err := m.lexicon.Define(merged); err != nil {
 		return err
 	}
-	m.gate.running = m.lexicon.Class("running")
+	m.prefilter.running = m.lexicon.Class("running")
 	// A user's list extends the built-in one of its name.
 	for _, file := range slices.Concat(builtIn, users) {
 		for name, list := range file.Lists {
@@ -119,7 +119,7 @@ func (m *Matcher) compile(builtIn, users []*ruleFile) error {
 	if err := c.addFiles(users); err != nil {
 		return err
 	}
-	return m.buildGate()
+	return m.buildPrefilter()
 }
 
 func (c compiler) addFiles(files []*ruleFile) error {

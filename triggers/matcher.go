@@ -18,10 +18,10 @@ type Matcher struct {
 	// compiled waits until the fields below are ready.
 	compiled func() error
 
-	lexicon  *english.Lexicon
-	wordings []wording
-	commands []command
-	gate     gate
+	lexicon   *english.Lexicon
+	wordings  []wording
+	commands  []command
+	prefilter prefilter
 	// converses and guards are those of every rule's sorting.
 	converses, guards []*pattern.Pattern
 	names             shell.Names
@@ -68,10 +68,10 @@ func (m *Matcher) NewReader() *passage.Reader {
 
 // InPassage appends the matches in one passage, at most one for each rule.
 func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
-	found := finds{passage: p, matches: matches, first: len(matches), programs: m.gate.programs}
+	found := finds{passage: p, matches: matches, first: len(matches), programs: m.prefilter.programs}
 	m.matchCommands(&found)
 	var buffer [64]attempt
-	for _, a := range m.gate.attempts(buffer[:0], p.Sentence, p.IsProgram() || p.IsScript()) {
+	for _, a := range m.prefilter.attempts(buffer[:0], p.Sentence, p.IsProgram() || p.IsScript()) {
 		found.tryWording(&m.wordings[a.wording], int(a.token))
 	}
 	return found.matches

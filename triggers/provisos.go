@@ -12,7 +12,7 @@ import (
 
 // sortingSpec tells the sentences of a stall rule that hold a job up from those that only seem to.
 type sortingSpec struct {
-	// Waits settle it: the sentence stands whatever the job is.
+	// Waits decide it: the sentence stands whatever the job is.
 	Waits []string `toml:"waits"`
 	// Guards make it a standing rule.
 	Guards []string `toml:"guards"`

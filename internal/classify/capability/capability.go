@@ -70,9 +70,9 @@ const (
 	FromModel    = "model"
 )
 
-// Verdict is the outcome of the clarity gate and of the rating, which are independent.
+// Verdict is the outcome of the clarity check and of the rating, which are independent.
 type Verdict struct {
-	// Missing says what the description lacks. The gate passes when it is empty.
+	// Missing says what the description lacks. The check passes when it is empty.
 	Missing    []string
 	Difficulty Level
 	Source     string
@@ -87,7 +87,7 @@ type Verdict struct {
 // Passed reports whether the task is clear enough to be given a level.
 func (v Verdict) Passed() bool { return len(v.Missing) == 0 }
 
-// Assess judges a task with no model. A strict gate demands all six questions of the cold-completion test.
+// Assess judges a task with no model. A strict check demands all six questions of the cold-completion test.
 func Assess(task Task, strict bool) Verdict {
 	e := gather(task)
 	verdict := e.rate()

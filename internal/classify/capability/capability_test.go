@@ -76,7 +76,7 @@ func TestLabelledTasks(t *testing.T) {
 
 const enriched = "Add `Close()` to `internal/pool/pool.go:40,52`, following `Open()` at `pool.go:/Open/`. It must return nil when idle. See bd-12."
 
-func TestGate(t *testing.T) {
+func TestClarity(t *testing.T) {
 	for _, test := range []struct {
 		task    Task
 		strict  bool
@@ -98,7 +98,7 @@ func TestGate(t *testing.T) {
 		}
 	}
 	if got := Assess(Task{Description: "fix it"}, true).Missing; len(got) != 6 {
-		t.Errorf("a strict gate asks six questions, got %q", got)
+		t.Errorf("a strict check asks six questions, got %q", got)
 	}
 }
 

@@ -29,7 +29,7 @@ const (
 	precedent
 	// accessory is work around a thing, such as a flag, metric or test for it, and not on the thing itself.
 	accessory
-	// The rest serve the clarity gate.
+	// The rest serve the clarity check.
 	order
 	outcome
 	vague
@@ -62,7 +62,7 @@ const (
 )
 
 var cues = sync.OnceValue(func() *lexicon.Lexicon[cue] {
-	return lexicon.Compile(slices.Concat(lowCues(), standardCues(), highCues(), vocabulary(), gateCues())...)
+	return lexicon.Compile(slices.Concat(lowCues(), standardCues(), highCues(), vocabulary(), clarityCues())...)
 })
 
 func means(k kind, weight float64, patterns string) lexicon.Group[cue] {
@@ -189,7 +189,7 @@ func highCues() []lexicon.Group[cue] {
 	}
 }
 
-func gateCues() []lexicon.Group[cue] {
+func clarityCues() []lexicon.Group[cue] {
 	return []lexicon.Group[cue]{
 		means(order, weak, `^add|remove|delete|rename|change|set|update|replace|move|create|write|implement|design|build|fix|refactor|extract|split|extend|migrate|
 			read|fetch|get|pull|query|check|list|find|search|scan|collect|gather|run|send|post|save|summarize|summarise|draft|review|compare|analyze|analyse|

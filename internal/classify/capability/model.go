@@ -22,11 +22,11 @@ high: new design, or reasoning about concurrency, invariants, performance or man
 In doubt take the lower level. Documentation, tracker chores and work that follows an evident pattern are never
 high, and priority or urgency says nothing about difficulty.`
 
-// Settle asks the model about text, the whole task, if the offline verdict left
-// the gate or the level open. A strict gate's verdict stands: the model can only add to it.
-func Settle(ctx context.Context, model *llm.Client, text string, offline Verdict, strict bool) (Verdict, error) {
-	gateIsOpen := !offline.Passed() && !strict
-	if model == nil || slices.Contains(offline.Missing, lacksDescription) || !offline.doubtful && !gateIsOpen {
+// AskModel asks the model about text, the whole task, if the offline verdict left
+// its clarity or the level open. A strict check's verdict stands: the model can only add to it.
+func AskModel(ctx context.Context, model *llm.Client, text string, offline Verdict, strict bool) (Verdict, error) {
+	clarityIsOpen := !offline.Passed() && !strict
+	if model == nil || slices.Contains(offline.Missing, lacksDescription) || !offline.doubtful && !clarityIsOpen {
 		return offline, nil
 	}
 	var reply struct {

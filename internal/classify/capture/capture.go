@@ -110,7 +110,7 @@ const (
 	Card Outcome = "card"
 )
 
-// Route applies the gates in order. For a hold it also says why: "empty" or "thin".
+// Route takes the first outcome that applies. For a hold it also says why: "empty" or "thin".
 func Route(batch Batch, answer Answer) (outcome Outcome, holdReason string) {
 	confident := answer.Confidence >= confidenceSanityFloor
 	switch {

@@ -9,8 +9,8 @@ import (
 	"github.com/sweepd/sweepd/internal/llm"
 )
 
-// settledConfidence is the confidence from which an axis is not put to the model.
-const settledConfidence = 0.7
+// sureConfidence is the confidence from which an axis is not put to the model.
+const sureConfidence = 0.7
 
 const rubric = `You classify an agent skill from its source. Answer only the fields in the schema.
 archetype: A analysis (phases that end in structured findings); B generation (an artifact made from intent and
@@ -35,9 +35,9 @@ type modelReply struct {
 	Reason              string
 }
 
-// Settle asks the model, if there is one, about the axes that the rules left
+// AskModel asks the model, if there is one, about the axes that the rules left
 // in doubt. The runtime and a declared modality are never in doubt.
-func (p *Profile) Settle(ctx context.Context, model *llm.Client, source *Source) error {
+func (p *Profile) AskModel(ctx context.Context, model *llm.Client, source *Source) error {
 	fields := p.openFields()
 	if model == nil || len(fields) == 0 {
 		return nil
@@ -59,18 +59,18 @@ func (p *Profile) Settle(ctx context.Context, model *llm.Client, source *Source)
 }
 
 func (p *Profile) openFields() (fields []llm.Field) {
-	if p.modality.confidence < settledConfidence {
+	if p.modality.confidence < sureConfidence {
 		fields = append(fields, llm.Choice("modality", modalities...), llm.Fraction("modality_confidence").Optional())
 	}
-	if p.tools.confidence < settledConfidence {
+	if p.tools.confidence < sureConfidence {
 		fields = append(fields, llm.Choice("tool_involvement_variant", NoTools, FixedCalls, DirectedCalls, ToolInput))
 	}
-	if p.archetype.confidence < settledConfidence {
+	if p.archetype.confidence < sureConfidence {
 		fields = append(fields, llm.Choice("archetype", Analysis, Generation, Diagnosis, Integration, Orchestration, Knowledge),
 			llm.Fraction("archetype_confidence").Optional())
 	}
 	// The shape leans on the archetype, so it is open with it.
-	if min(p.shape.confidence, p.archetype.confidence) < settledConfidence {
+	if min(p.shape.confidence, p.archetype.confidence) < sureConfidence {
 		fields = append(fields, llm.Choice("shape", Sequential, OneShot), llm.Count("shape_phase_count").Optional())
 	}
 	return fields
@@ -78,17 +78,17 @@ func (p *Profile) openFields() (fields []llm.Field) {
 
 func (p *Profile) adopt(reply modelReply) {
 	why := "the model decided: " + reply.Reason
-	confidence := func(given *float64) float64 { return *cmp.Or(given, new(settledConfidence)) }
+	confidence := func(given *float64) float64 { return *cmp.Or(given, new(sureConfidence)) }
 	var decided []string
 	if reply.Archetype != "" {
 		p.archetype, decided = axis[Archetype]{reply.Archetype, confidence(reply.ArchetypeConfidence), why}, append(decided, "1")
 	}
 	if reply.Shape != "" {
-		p.shape, decided = axis[Shape]{reply.Shape, settledConfidence, why}, append(decided, "2")
+		p.shape, decided = axis[Shape]{reply.Shape, sureConfidence, why}, append(decided, "2")
 		p.phases = cmp.Or(reply.Phases, p.phases)
 	}
 	if reply.Variant != "" {
-		p.tools, decided = axis[Variant]{reply.Variant, settledConfidence, why}, append(decided, "3")
+		p.tools, decided = axis[Variant]{reply.Variant, sureConfidence, why}, append(decided, "3")
 	}
 	if reply.Modality != "" {
 		p.modality.axis, decided = axis[Modality]{reply.Modality, confidence(reply.ModalityConfidence), why}, append(decided, "5")

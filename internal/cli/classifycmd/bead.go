@@ -63,7 +63,7 @@ answer is written to it with bd. BD_PATH replaces the bd executable.`,
 		},
 	}
 	task.addFlags(cmd)
-	cmd.Flags().BoolVar(&audit, "audit", false, "count which tier settles each of the newest beads; with --file, of a JSONL export")
+	cmd.Flags().BoolVar(&audit, "audit", false, "count which tier decides each of the newest beads; with --file, of a JSONL export")
 	cmd.Flags().IntVar(&limit, "limit", 100, "audit the newest `N` beads")
 	return cmd
 }

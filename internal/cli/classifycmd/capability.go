@@ -40,7 +40,7 @@ func capabilityCommand(env Env) *cobra.Command {
 		Short: "Rate a task low, standard or high, and name the cheapest model for it",
 		Long: `Checks that the task is clear enough to hand over, rates its difficulty, and
 writes capability:<level> to the bead in place of any other level. A task that
-fails the clarity gate is rated but gets no level: enrich its text and rate it again.`,
+fails the clarity check is rated but gets no level: enrich its text and rate it again.`,
 		Example: `  sweepd classify capability bd-42
   sweepd classify capability --file task.md --backend ollama`,
 		Args: cobra.ArbitraryArgs,
@@ -60,7 +60,7 @@ fails the clarity gate is rated but gets no level: enrich its text and rate it a
 	}
 	options.task.addFlags(cmd)
 	cmd.Flags().StringVar(&options.backend, "backend", "claude", "name the model for `BACKEND`: claude, kiro-cli or ollama")
-	cmd.Flags().BoolVar(&options.strict, "strict", false, "demand all six questions of the clarity gate")
+	cmd.Flags().BoolVar(&options.strict, "strict", false, "demand all six questions of the clarity check")
 	cmd.Flags().BoolVar(&options.noLint, "no-lint", false, "skip the description lint")
 	cmd.Flags().BoolVar(&options.keepLabel, "keep-label", false, "take the level from the bead's label, if it has one")
 	return cmd
@@ -77,7 +77,7 @@ func (o capabilityOptions) run(cmd *cobra.Command, cfg *config.Config, model *ll
 	if labelled && o.keepLabel {
 		verdict.Source, verdict.Reason = capability.FromLabel, "labelled "+level.Label()
 	} else {
-		if verdict, err = capability.Settle(cmd.Context(), model, bead.Text(), verdict, o.strict); err != nil {
+		if verdict, err = capability.AskModel(cmd.Context(), model, bead.Text(), verdict, o.strict); err != nil {
 			return err
 		}
 		level = verdict.Difficulty

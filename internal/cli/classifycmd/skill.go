@@ -38,7 +38,7 @@ still printed and written, with the reason under "halt", and the exit code is 3.
 				return failure(err)
 			}
 			profile := skill.Analyse(source, runtime)
-			if err := profile.Settle(cmd.Context(), model, source); err != nil {
+			if err := profile.AskModel(cmd.Context(), model, source); err != nil {
 				return failure(err)
 			}
 			if out != "" {

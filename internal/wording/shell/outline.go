@@ -50,7 +50,7 @@ func OutlineOf(text string) *Outline {
 	}
 	if file, err := syntax.NewParser().Parse(strings.NewReader(text), ""); err == nil {
 		syntax.Walk(file, o.visit)
-		o.gateFunctions()
+		o.guardFunctions()
 	}
 	return &o.Outline
 }
@@ -87,11 +87,11 @@ func (o *outliner) visit(node syntax.Node) bool {
 		o.caseClause(node)
 	case *syntax.IfClause:
 		if len(node.Cond) == 1 {
-			o.gate(node.Then, o.flagsTested(node.Cond[0]))
+			o.guard(node.Then, o.flagsTested(node.Cond[0]))
 		}
 	case *syntax.BinaryCmd:
 		if node.Op == syntax.AndStmt {
-			o.gate([]*syntax.Stmt{node.Y}, o.flagsTested(node.X))
+			o.guard([]*syntax.Stmt{node.Y}, o.flagsTested(node.X))
 		} else if node.Op != syntax.OrStmt {
 			o.consumed = append(o.consumed, spanOf(node.X, node.X))
 		}
@@ -146,7 +146,7 @@ func (o *outliner) caseClause(clause *syntax.CaseClause) {
 		for _, pattern := range item.Patterns {
 			flags = append(flags, o.spelling(pattern))
 		}
-		o.gate(item.Stmts, flags)
+		o.guard(item.Stmts, flags)
 	}
 }
 
@@ -177,7 +177,7 @@ func (o *outliner) flagsTested(condition *syntax.Stmt) []string {
 	return o.switches[name+"="+o.spelling(words[1])]
 }
 
-func (o *outliner) gate(body []*syntax.Stmt, flags []string) {
+func (o *outliner) guard(body []*syntax.Stmt, flags []string) {
 	isTakenAnyway := slices.ContainsFunc(flags, func(flag string) bool {
 		return strings.Trim(flag, "*") == "" || strings.Contains(flag, "$") || slices.Contains(o.defaults, flag)
 	})
@@ -186,8 +186,8 @@ func (o *outliner) gate(body []*syntax.Stmt, flags []string) {
 	}
 }
 
-// gateFunctions puts a function behind the flags of its callers, if each of them is behind one.
-func (o *outliner) gateFunctions() {
+// guardFunctions puts a function behind the flags of its callers, if each of them is behind one.
+func (o *outliner) guardFunctions() {
 	for _, function := range slices.Backward(o.functions) {
 		var flags []string
 		for _, call := range o.calls {
@@ -200,7 +200,7 @@ func (o *outliner) gateFunctions() {
 				break
 			}
 		}
-		o.gate([]*syntax.Stmt{function.Body}, flags)
+		o.guard([]*syntax.Stmt{function.Body}, flags)
 	}
 }
 

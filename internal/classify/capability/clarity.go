@@ -14,7 +14,7 @@ const (
 
 var acmeAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+:(\d|#\d|/[^/\n]+/)`) })
 
-// missing is the clarity gate. The lint is only evidence for it: almost no real task passes every rule.
+// missing is the clarity check. The lint is only evidence for it: almost no real task passes every rule.
 func (e *evidence) missing(task Task, strict bool) []string {
 	switch {
 	case strings.TrimSpace(task.Description) == "":

@@ -12,21 +12,21 @@ import (
 )
 
 // A pattern that nothing matches is usually one that nothing can.
-func TestEveryPatternMatchesAndTheGateTriesIt(t *testing.T) {
+func TestEveryPatternMatchesAndThePrefilterTriesIt(t *testing.T) {
 	m := builtInMatcher()
 	reader := m.NewReader()
 	texts := slices.Concat(readTexts(t, "stalls"), readTexts(t, "triggers"), readTexts(t, "harmless"))
 	matched := make([]bool, len(m.wordings))
 	for _, text := range texts {
 		for p := range reader.Markdown(markdown.Parse(text), passage.Suppress) {
-			tried := m.gate.attempts(nil, p.Sentence, false)
+			tried := m.prefilter.attempts(nil, p.Sentence, false)
 			for token := range p.Tokens {
 				for i, w := range m.wordings {
 					if _, ok := w.MatchAt(p.Sentence, token); !ok || !w.HoldsAround(p.Sentence) {
 						continue
 					}
 					if matched[i] = true; !slices.Contains(tried, attempt{int32(i), int32(token)}) {
-						t.Fatalf("the gate skips %q on %q", w.Pattern, text)
+						t.Fatalf("the prefilter skips %q on %q", w.Pattern, text)
 					}
 				}
 			}

@@ -9,10 +9,10 @@ import (
 	"github.com/sweepd/sweepd/internal/wording/shell"
 )
 
-// gate decides which patterns are worth trying on a sentence. A wording is tried
+// prefilter decides which patterns are worth trying on a sentence. A wording is tried
 // only at a word that can open it, and only if the sentence also has the two
 // rarest kinds of word that it needs. Most sentences get no try at all.
-type gate struct {
+type prefilter struct {
 	rows
 	// always is the row of tests that any sentence passes, and inCode the wordings that apply to code.
 	always, inCode row
@@ -31,27 +31,27 @@ const tests = 3
 // attempt is a wording to try at a token.
 type attempt struct{ wording, token int32 }
 
-func (m *Matcher) buildGate() error {
-	g := &m.gate
-	if err := g.indexCommands(m); err != nil {
+func (m *Matcher) buildPrefilter() error {
+	f := &m.prefilter
+	if err := f.indexCommands(m); err != nil {
 		return err
 	}
 	anything, err := m.lexicon.NewSet([]string{"<word>", "<symbol>", "<mark>"}, english.Exact)
 	if err != nil {
 		return err
 	}
-	g.rows = newRows(len(m.wordings), m.lexicon.Words())
-	g.always, g.inCode = g.newRow(), make(row, g.width)
+	f.rows = newRows(len(m.wordings), m.lexicon.Words())
+	f.always, f.inCode = f.newRow(), make(row, f.width)
 	costs := map[*english.Set]int{}
 	for i, w := range m.wordings {
 		if w.inCode {
-			g.inCode[i/64] |= 1 << (i % 64)
+			f.inCode[i/64] |= 1 << (i % 64)
 		}
 		openers, anyToken := w.Openers()
 		if anyToken {
 			openers = []*english.Set{anything}
 		}
-		g.mark(i, 0, openers)
+		f.mark(i, 0, openers)
 		// A need that the opener's own test already covers would waste a test.
 		needs := slices.DeleteFunc(slices.Clone(w.Needs()), func(group []*english.Set) bool {
 			return slices.Equal(group, openers) && commonness(group, costs) >= openerCommonness(group)
@@ -59,13 +59,13 @@ func (m *Matcher) buildGate() error {
 		slices.SortStableFunc(needs, func(a, b []*english.Set) int { return commonness(a, costs) - commonness(b, costs) })
 		for test := 1; test < tests; test++ {
 			if test <= len(needs) {
-				g.mark(i, test, needs[test-1])
+				f.mark(i, test, needs[test-1])
 			} else {
-				g.always[test*g.width+i/64] |= 1 << (i % 64)
+				f.always[test*f.width+i/64] |= 1 << (i % 64)
 			}
 		}
 	}
-	g.spread()
+	f.spread()
 	return nil
 }
 
@@ -100,38 +100,38 @@ func weigh(set *english.Set, words func(*english.Set) []*english.Word) (weight i
 }
 
 // attempts appends what is worth trying, by token and then in the order of the rule files.
-func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []attempt {
+func (f *prefilter) attempts(into []attempt, s *english.Sentence, codeOnly bool) []attempt {
 	var buffer [tests * 32]uint64
-	passed := append(row(buffer[:0]), g.always...)
+	passed := append(row(buffer[:0]), f.always...)
 	var shapes english.Shape
 	for _, read := range [...]*english.Sentence{s, s.Question()} {
 		for i := 0; read != nil && i < len(read.Tokens); i++ {
 			shapes |= read.Tokens[i].Shape
-			passed.include(g.of(read.Tokens[i].Word))
+			passed.include(f.of(read.Tokens[i].Word))
 		}
 	}
-	for shapes &= g.shapes; shapes != 0; shapes &= shapes - 1 {
-		passed.include(g.ofShape[bits.TrailingZeros16(uint16(shapes))])
+	for shapes &= f.shapes; shapes != 0; shapes &= shapes - 1 {
+		passed.include(f.ofShape[bits.TrailingZeros16(uint16(shapes))])
 	}
 	var liveBuffer [32]int
 	live := liveBuffer[:0]
-	for k := range g.width {
-		if passed[k] &= passed[g.width+k] & passed[2*g.width+k]; codeOnly {
-			passed[k] &= g.inCode[k]
+	for k := range f.width {
+		if passed[k] &= passed[f.width+k] & passed[2*f.width+k]; codeOnly {
+			passed[k] &= f.inCode[k]
 		}
 		if passed[k] != 0 {
 			live = append(live, k)
 		}
 	}
 	for i := 0; i < len(s.Tokens) && len(live) > 0; i++ {
-		ofWord := g.of(s.Tokens[i].Word)
+		ofWord := f.of(s.Tokens[i].Word)
 		for _, k := range live {
 			var opens uint64
 			if ofWord != nil {
 				opens = ofWord[k]
 			}
-			for shapes := s.Tokens[i].Shape & g.shapes; shapes != 0; shapes &= shapes - 1 {
-				opens |= g.ofShape[bits.TrailingZeros16(uint16(shapes))][k]
+			for shapes := s.Tokens[i].Shape & f.shapes; shapes != 0; shapes &= shapes - 1 {
+				opens |= f.ofShape[bits.TrailingZeros16(uint16(shapes))][k]
 			}
 			for opens &= passed[k]; opens != 0; opens &= opens - 1 {
 				into = append(into, attempt{int32(k*64 + bits.TrailingZeros64(opens)), int32(i)})
@@ -141,49 +141,49 @@ func (g *gate) attempts(into []attempt, s *english.Sentence, codeOnly bool) []at
 	return into
 }
 
-func (g *gate) indexCommands(m *Matcher) (err error) {
-	g.commands, g.named = map[string][]int{}, map[string][]int{}
+func (f *prefilter) indexCommands(m *Matcher) (err error) {
+	f.commands, f.named = map[string][]int{}, map[string][]int{}
 	names := shell.Wrappers()
-	if g.wrappers, err = m.lexicon.NewSet(names, english.Exact); err != nil {
+	if f.wrappers, err = m.lexicon.NewSet(names, english.Exact); err != nil {
 		return err
 	}
 	for i, c := range m.commands {
 		names = append(names, c.Programs()...)
 		for _, program := range c.Programs() {
-			g.named[program] = append(g.named[program], i)
+			f.named[program] = append(f.named[program], i)
 		}
 		for _, program := range c.Runs() {
 			if strings.Contains(program, "*") {
 				program = ""
 			}
-			g.commands[program] = append(g.commands[program], i)
+			f.commands[program] = append(f.commands[program], i)
 		}
 	}
-	for program, own := range g.commands {
+	for program, own := range f.commands {
 		if program != "" {
-			g.commands[program] = slices.Compact(slices.Sorted(slices.Values(append(own, g.commands[""]...))))
+			f.commands[program] = slices.Compact(slices.Sorted(slices.Values(append(own, f.commands[""]...))))
 		}
 	}
 	slices.Sort(names)
-	g.programs, err = m.lexicon.NewSet(slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.Contains(name, "*") }), english.Exact)
+	f.programs, err = m.lexicon.NewSet(slices.DeleteFunc(slices.Compact(names), func(name string) bool { return strings.Contains(name, "*") }), english.Exact)
 	return err
 }
 
-func (g *gate) commandsFor(program string) []int {
-	if own, ok := g.commands[program]; ok {
+func (f *prefilter) commandsFor(program string) []int {
+	if own, ok := f.commands[program]; ok {
 		return own
 	}
-	return g.commands[""]
+	return f.commands[""]
 }
 
 // namesProgram reports whether token i can be the start of a command that some rule knows.
-func (g *gate) namesProgram(s *english.Sentence, i int) bool {
-	if s.Is(i, g.programs) {
+func (f *prefilter) namesProgram(s *english.Sentence, i int) bool {
+	if s.Is(i, f.programs) {
 		return true
 	}
 	if !s.Has(i, english.Symbol) || s.Has(i, english.URL) {
 		return false
 	}
 	spelling := s.Spelling(i)
-	return (strings.Contains(spelling, "bin/") || strings.HasSuffix(spelling, ".exe")) && g.commands[shell.ProgramName(spelling)] != nil
+	return (strings.Contains(spelling, "bin/") || strings.HasSuffix(spelling, ".exe")) && f.commands[shell.ProgramName(spelling)] != nil
 }
