@@ -46,7 +46,7 @@ func (c skillCheck) frontMatter() bool {
 	case source.UTF16LE, source.UTF16BE:
 		c.add(rule.SkillFrontMatter, c.item.Place, "The file is saved as UTF-16; Claude Code, Codex and OpenClaw read skills as UTF-8").
 			Help = "Save it as UTF-8."
-	case source.Latin1, source.Mixed:
+	case source.InvalidUTF8:
 		c.add(rule.SkillFrontMatter, c.item.Place, "The file is not valid UTF-8; strict loaders such as Codex may skip it, and others garble its accents").
 			As(reports.Warning).
 			Help = "Save it as UTF-8."

@@ -13,9 +13,8 @@ func TestDecodeAndSplice(t *testing.T) {
 	for name, c := range map[string]struct{ raw, spliced string }{
 		"UTF-8":             {"café\r\n", "¡café\r\n"},
 		"UTF-8 with a mark": {"\xef\xbb\xbfcafé\r\n", "\xef\xbb\xbf¡café\r\n"},
-		"Latin-1":           {"caf\xe9\r\n", "\xa1caf\xe9\r\n"},
 		"UTF-16LE":          {"\xff\xfec\x00a\x00f\x00\xe9\x00\r\x00\n\x00", "\xff\xfe\xa1\x00c\x00a\x00f\x00\xe9\x00\r\x00\n\x00"},
-		"bare UTF-16BE":     {"\x00c\x00a\x00f\x00\xe9\x00\r\x00\n", "\x00\xa1\x00c\x00a\x00f\x00\xe9\x00\r\x00\n"},
+		"UTF-16BE":          {"\xfe\xff\x00c\x00a\x00f\x00\xe9\x00\r\x00\n", "\xfe\xff\x00\xa1\x00c\x00a\x00f\x00\xe9\x00\r\x00\n"},
 	} {
 		file, err := Decode([]byte(c.raw))
 		if err != nil || file.Text != "café\r\n" || file.Newline() != "\r\n" {
@@ -28,9 +27,25 @@ func TestDecodeAndSplice(t *testing.T) {
 	if _, err := Decode([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR")); !errors.Is(err, ErrBinary) {
 		t.Errorf("an image decodes with %v", err)
 	}
-	latin, _ := Decode([]byte("caf\xe9"))
-	if _, err := latin.Splice([]Edit{{New: "→"}}); err == nil {
-		t.Error("an arrow was written into a Latin-1 file")
+	if _, err := Decode([]byte("h\x00i\x00")); !errors.Is(err, ErrBinary) {
+		t.Errorf("UTF-16 without a mark decodes with %v", err)
+	}
+}
+
+func TestStrayBytesSurviveAnEdit(t *testing.T) {
+	for _, mark := range []string{"", "\ufeff"} {
+		file, err := Decode([]byte(mark + "caf\xe9: th\xe9\xa0x\n\xfcber"))
+		if err != nil || file.Text != "caf\ufffd: th\ufffd\ufffdx\n\ufffdber" || file.Encoding != InvalidUTF8 {
+			t.Fatalf("%+v, %v", file, err)
+		}
+		start, end := strings.Index(file.Text, "th"), strings.Index(file.Text, "\n")
+		got, err := file.Splice([]Edit{{Start: start, End: end, New: `"` + file.Text[start:end] + `"`}})
+		if want := mark + "caf\xe9: \"th\xe9\xa0x\"\n\xfcber"; string(got) != want {
+			t.Errorf("spliced to %q, %v; want %q", got, err, want)
+		}
+		if _, err := file.Splice([]Edit{{New: "caf\ufffd"}}); err == nil {
+			t.Error("text that was not decoded was written")
+		}
 	}
 }
 
@@ -44,6 +59,11 @@ func FuzzSpliceKeepsOtherBytes(f *testing.F) {
 		}
 		if got, err := file.Splice([]Edit{{Start: at, End: at}}); err != nil || !bytes.Equal(got, raw) {
 			t.Errorf("an empty edit gave %q, %v", got, err)
+		}
+		if got, _ := file.Splice([]Edit{{Start: at, End: at, New: "|"}}); at > 0 {
+			if edited, err := Decode(got); err != nil || at < len(file.Text) && edited.Text != file.Text[:at]+"|"+file.Text[at:] {
+				t.Errorf("an insertion at %d gave %q, %v", at, got, err)
+			}
 		}
 		if back := file.Offset(file.Position(at)); back != at && !strings.HasSuffix(file.Text[:at], "\r") {
 			t.Errorf("offset %d is at %v, which is offset %d", at, file.Position(at), back)

@@ -1,14 +1,14 @@
 package source
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 )
 
 // Edit replaces Text[Start:End] of a File with New.
@@ -29,21 +29,21 @@ func (f *File) Newline() string {
 	return "\r"
 }
 
+// undecoded stands in Text for bytes that are no character.
+const undecoded = "\ufffd"
+
 // Splice returns the file's bytes with the edits made. Every byte outside an
-// edit is copied, never re-encoded.
+// edit is copied, never re-encoded, and so is a stray byte that an edit carries over.
 func (f *File) Splice(edits []Edit) ([]byte, error) {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
 	out := slices.Clone(f.raw[:f.BOM])
 	rest, at := f.raw[f.BOM:], 0
-	take := func(upTo int) []byte {
-		size := 0
-		for at < upTo {
-			r, n := f.Encoding.next(rest[size:])
-			at, size = at+utf8.RuneLen(r), size+n
-		}
-		taken := rest[:size]
-		rest = rest[size:]
+	decoder, encoder := f.Encoding.codec()
+	// take moves on to an offset of Text. The decoder stops when it has filled that much.
+	take := func(upTo int) (taken []byte) {
+		_, size, _ := decoder.Transform(make([]byte, upTo-at), rest, true)
+		taken, rest, at = rest[:size], rest[size:], upTo
 		return taken
 	}
 	for _, edit := range edits {
@@ -51,37 +51,35 @@ func (f *File) Splice(edits []Edit) ([]byte, error) {
 			return nil, fmt.Errorf("the edit at offset %d overlaps another or lies outside the file", edit.Start)
 		}
 		out = append(out, take(edit.Start)...)
-		take(edit.End)
-		var err error
-		if out, err = f.Encoding.append(out, edit.New); err != nil {
-			return nil, err
+		for i, part := range strings.Split(edit.New, undecoded) {
+			if i > 0 {
+				gap := strings.Index(f.Text[at:edit.End], undecoded)
+				if gap < 0 {
+					return nil, errors.New("the new text comes from a file that is not valid UTF-8; save that file as UTF-8")
+				}
+				take(at + gap)
+				out = append(out, take(at+len(undecoded))...)
+			}
+			encoded, _, err := transform.String(encoder, part)
+			if err != nil {
+				return nil, err
+			}
+			out = append(out, encoded...)
 		}
+		take(edit.End)
 	}
 	return append(out, rest...), nil
 }
 
-func (e Encoding) append(out []byte, text string) ([]byte, error) {
-	switch e {
-	case UTF16LE, UTF16BE:
-		var order binary.AppendByteOrder = binary.LittleEndian
-		if e == UTF16BE {
-			order = binary.BigEndian
-		}
-		for _, unit := range utf16.Encode([]rune(text)) {
-			out = order.AppendUint16(out, unit)
-		}
-	case Latin1:
-		for _, r := range text {
-			b, ok := charmap.Windows1252.EncodeRune(r)
-			if !ok {
-				return nil, fmt.Errorf("the file is saved as Latin-1, which cannot hold %q; save it as UTF-8", r)
-			}
-			out = append(out, b)
-		}
-	default:
-		out = append(out, text...)
+func (e Encoding) codec() (decoder, encoder transform.Transformer) {
+	if e != UTF16LE && e != UTF16BE {
+		return runes.ReplaceIllFormed(), transform.Nop
 	}
-	return out, nil
+	wide := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	if e == UTF16BE {
+		wide = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return wide.NewDecoder(), wide.NewEncoder()
 }
 
 // Apply returns text with the edits made. They must be in order and must not overlap.
