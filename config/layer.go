@@ -1,19 +1,13 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/stricttoml"
 )
 
 // origin says who chose a configuration file.
@@ -26,67 +20,24 @@ const (
 	found
 )
 
-const maxFileSize = 1 << 20
-
 // layer is one configuration file.
 type layer struct{ path, text string }
 
 func readLayer(path string) (layer, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, syscall.ENOTDIR) || isAbsent(err):
-		return layer{}, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
-	case err != nil:
-		return layer{}, err
-	case !info.Mode().IsRegular() || info.Size() > maxFileSize:
-		return layer{}, fmt.Errorf("%s: a configuration must be a regular file of at most 1 MiB", path)
-	}
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return layer{}, err
-	}
-	file, err := source.Decode(raw)
-	if err != nil {
-		return layer{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return layer{path, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text)}, nil
+	text, err := stricttoml.Read(path)
+	return layer{path, text}, err
 }
 
 func (l layer) decode(into *Config) error {
-	err := toml.NewDecoder(strings.NewReader(l.text)).DisallowUnknownFields().Decode(into)
-	var unknown *toml.StrictMissingError
-	var syntax *toml.DecodeError
-	var duration durationError
-	switch {
-	case into.Version > Version:
-		return fmt.Errorf("%s: version %d is from a newer sweepd; this one reads version %d", l.path, into.Version, Version)
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%s:%d: unknown key %q", l.path, line, strings.Join(unknown.Errors[0].Key(), "."))
-	case errors.As(err, &syntax):
-		line, column := syntax.Position()
-		return fmt.Errorf("%s:%d:%d: %s", l.path, line, column, plainly(syntax))
-	case errors.As(err, &duration):
+	err := stricttoml.Decode(l.path, l.text, into, &into.Version, Version)
+	if duration, ok := errors.AsType[durationError](err); ok {
 		for i, line := range strings.Split(l.text, "\n") {
 			if key, value, _ := strings.Cut(line, "="); strings.HasPrefix(strings.TrimSpace(value)+" ", duration.text+" ") {
-				return fmt.Errorf("%s:%d: %s: %w", l.path, i+1, strings.TrimSpace(key), err)
+				return fmt.Errorf("%s:%d: %s: %w", l.path, i+1, strings.TrimSpace(key), duration)
 			}
 		}
-		fallthrough
-	case err != nil:
-		return fmt.Errorf("%s: %w", l.path, err)
 	}
-	return nil
-}
-
-// plainly words the library's message without the names of Go types.
-func plainly(err *toml.DecodeError) string {
-	message := strings.TrimPrefix(err.Error(), "toml: ")
-	_, wanted, isMismatch := strings.Cut(message, " of type ")
-	if kind := cmp.Or(map[string]string{"[]string": `a list, such as ["a", "b"]`, "string": "text in quotes", "bool": "true or false", "int": "a whole number"}[wanted], "of another kind"); isMismatch {
-		return "the value must be " + kind
-	}
-	return message
+	return err
 }
 
 // linesWith returns the numbers of the lines, comments aside, that hold text.

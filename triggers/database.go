@@ -8,14 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/stricttoml"
 	"github.com/sweepd/sweepd/internal/wording/english"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -81,15 +78,7 @@ func Load(paths ...string) (*Matcher, error) {
 	names, _ := fs.Glob(builtIn, "rules/*.toml")
 	var files []*ruleFile
 	for i, name := range append(names, paths...) {
-		read := builtIn.ReadFile
-		if i >= len(names) {
-			read = readRegular
-		}
-		raw, err := read(name)
-		if err != nil {
-			return nil, fmt.Errorf("rule file: %w", err)
-		}
-		file, err := parseRuleFile(name, raw)
+		file, err := readRuleFile(name, i < len(names))
 		if err != nil {
 			return nil, err
 		}
@@ -124,35 +113,20 @@ func Load(paths ...string) (*Matcher, error) {
 	return m, nil
 }
 
-func readRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > 1<<20) {
-		return nil, fmt.Errorf("%s: not a regular file of at most 1 MiB", path)
+func readRuleFile(name string, isBuiltIn bool) (*ruleFile, error) {
+	read := stricttoml.Read
+	if isBuiltIn {
+		read = func(name string) (string, error) {
+			raw, err := builtIn.ReadFile(name)
+			return string(raw), err
+		}
 	}
-	return os.ReadFile(path)
-}
-
-func parseRuleFile(name string, raw []byte) (*ruleFile, error) {
-	text, err := source.Decode(raw)
+	text, err := read(name)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("rule file: %w", err)
 	}
 	file := &ruleFile{name: name}
-	err = toml.NewDecoder(strings.NewReader(text.Text)).DisallowUnknownFields().Decode(file)
-	var unknown *toml.StrictMissingError
-	var syntax *toml.DecodeError
-	switch {
-	case file.Version > 1:
-		return nil, fmt.Errorf("%s: version %d is from a newer sweepd; this one reads version 1", name, file.Version)
-	case errors.As(err, &unknown):
-		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("%s:%d: unknown key %q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
-	case errors.As(err, &syntax):
-		line, _ := syntax.Position()
-		return nil, fmt.Errorf("%s:%d: %w", name, line, err)
-	case err != nil:
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return file, nil
+	return file, stricttoml.Decode(name, text, file, &file.Version, 1)
 }
 
 func (spec *ruleSpec) validate() error {
