@@ -73,7 +73,7 @@ func (m *Matcher) matchLine(found *finds, line english.Range, token int) {
 	for _, c := range shell.ParseAt(text, line.Start) {
 		for _, i := range m.prefilter.commandsFor(c.Program) {
 			start, end, ok := m.commands[i].Match(c)
-			if !ok {
+			if !ok || i < m.firstCommand {
 				continue
 			}
 			way := &m.commands[i]

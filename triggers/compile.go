@@ -87,43 +87,60 @@ type compiler struct {
 	lists    map[string][]string
 }
 
+// compile gives the user's rules a Matcher and a lexicon of their own. A word that a lexicon
+// learns changes how every sentence with it is parsed, and that must not reach the built-in rules.
 func (m *Matcher) compile(builtIn, users []*ruleFile) error {
-	m.lexicon = english.NewLexicon()
-	c := compiler{m, pattern.NewCompiler(m.lexicon), map[string][]string{}}
-	// The built-in files use each other's classes, so they are defined as one.
-	merged := english.Classes{Words: map[string]string{}, Nouns: map[string]string{}, Verbs: map[string]string{}}
-	for _, file := range builtIn {
-		maps.Copy(merged.Words, file.Words)
-		maps.Copy(merged.Nouns, file.Nouns)
-		maps.Copy(merged.Verbs, file.Verbs)
-		file.Classes = english.Classes{}
-	}
-	if err := m.lexicon.Define(merged); err != nil {
-		return err
-	}
-	m.prefilter.running = m.lexicon.Class("running")
 	// A user's list extends the built-in one of its name.
+	lists := map[string][]string{}
 	for _, file := range slices.Concat(builtIn, users) {
 		for name, list := range file.Lists {
-			c.lists[name] = append(c.lists[name], strings.Fields(list)...)
+			lists[name] = append(lists[name], strings.Fields(list)...)
 		}
 	}
-	m.names = shell.Names{Scratch: c.lists["scratch"], Mirror: c.lists["mirror"], Dated: c.lists["dated"]}
-	if err := c.addFiles(builtIn); err != nil {
+	if _, err := m.addBuiltIn(builtIn, lists); err != nil {
 		return err
 	}
 	if len(users) > 0 {
+		m.own = &Matcher{}
+		c, err := m.own.addBuiltIn(builtIn, lists)
+		if err != nil {
+			return err
+		}
+		// Of the built-in rules, only their names and words are wanted here.
+		c.wordings, c.converses, c.guards, c.firstCommand = nil, nil, nil, len(c.commands)
 		// A name that a release adds must not clash with one that a user chose before.
 		c.patterns.AllowReplacing()
-	}
-	if err := c.addFiles(users); err != nil {
-		return err
+		if err := eachFile(users, c.definePhrases, c.defineClasses, c.addRules); err != nil {
+			return err
+		}
+		if err := m.own.buildPrefilter(); err != nil {
+			return err
+		}
 	}
 	return m.buildPrefilter()
 }
 
-func (c compiler) addFiles(files []*ruleFile) error {
-	for _, step := range []func(*ruleFile) error{c.define, c.addRules} {
+func (m *Matcher) addBuiltIn(files []*ruleFile, lists map[string][]string) (compiler, error) {
+	m.lexicon = english.NewLexicon()
+	c := compiler{m, pattern.NewCompiler(m.lexicon), lists}
+	// The built-in files use each other's classes, so they are defined as one.
+	merged := english.Classes{Words: map[string]string{}, Nouns: map[string]string{}, Verbs: map[string]string{}}
+	for _, file := range files {
+		maps.Copy(merged.Words, file.Words)
+		maps.Copy(merged.Nouns, file.Nouns)
+		maps.Copy(merged.Verbs, file.Verbs)
+	}
+	if err := m.lexicon.Define(merged); err != nil {
+		return c, err
+	}
+	m.prefilter.running = m.lexicon.Class("running")
+	m.names = shell.Names{Scratch: lists["scratch"], Mirror: lists["mirror"], Dated: lists["dated"]}
+	return c, eachFile(files, c.definePhrases, c.addRules)
+}
+
+// eachFile takes every file through one step before the next.
+func eachFile(files []*ruleFile, steps ...func(*ruleFile) error) error {
+	for _, step := range steps {
 		for _, file := range files {
 			if err := step(file); err != nil {
 				return fmt.Errorf("%s: %w", file.name, err)
@@ -133,13 +150,15 @@ func (c compiler) addFiles(files []*ruleFile) error {
 	return nil
 }
 
-func (c compiler) define(file *ruleFile) error {
+func (c compiler) defineClasses(file *ruleFile) error { return c.lexicon.Define(file.Classes) }
+
+func (c compiler) definePhrases(file *ruleFile) error {
 	for name, patterns := range file.Phrases {
 		if err := c.patterns.DefinePhrase(name, patterns); err != nil {
 			return err
 		}
 	}
-	return c.lexicon.Define(file.Classes)
+	return nil
 }
 
 func (c compiler) addRules(file *ruleFile) error {

@@ -3,6 +3,7 @@ package triggers
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -59,6 +60,25 @@ func TestOwnNamesMustDiffer(t *testing.T) {
 	for _, second := range []string{"[words]\ncontrol = \"lever\"", "[phrases]\nheld = [\"for now\"]"} {
 		if _, err := loadOwn(t, ownNames, second); err == nil || !strings.Contains(err.Error(), "defined twice") {
 			t.Errorf("%q: %v", second, err)
+		}
+	}
+}
+
+func TestOwnWordsLeaveBuiltInFindingsAlone(t *testing.T) {
+	texts := []string{"Wait for Priya to approve.", "Ask Hank which one to use."}
+	for _, spec := range builtInMatcher().specs {
+		texts = slices.Concat(texts, spec.Matches, spec.Ignores)
+	}
+	words := strings.FieldsFunc(strings.ToLower(strings.Join(texts, " ")), func(r rune) bool { return r < 'a' || r > 'z' })
+	for _, table := range []string{"verbs", "nouns", "words"} {
+		m, err := loadOwn(t, "["+table+"]\nmine = \""+strings.Join(words, ", ")+"\"")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range texts {
+			if got, want := m.Check(text), builtInMatcher().Check(text); !slices.Equal(got, want) {
+				t.Errorf("with [%s], %q gives %v, want %v", table, text, got, want)
+			}
 		}
 	}
 }

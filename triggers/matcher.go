@@ -25,6 +25,9 @@ type Matcher struct {
 	// converses and guards are those of every rule's sorting.
 	converses, guards []*pattern.Pattern
 	names             shell.Names
+	// own runs the user's rules, if there are any. Its commands before firstCommand are the built-in ones.
+	own          *Matcher
+	firstCommand int
 }
 
 // Match is a place where a rule's words stand.
@@ -63,7 +66,11 @@ func (m *Matcher) NewReader() *passage.Reader {
 	if err := m.compiled(); err != nil {
 		panic("the built-in rules do not compile: " + err.Error())
 	}
-	return passage.NewReader(m.lexicon)
+	reader := passage.NewReader(m.lexicon)
+	if m.own != nil {
+		reader.Second = passage.NewReader(m.own.lexicon)
+	}
+	return reader
 }
 
 // InPassage appends the matches in one passage, at most one for each rule.
@@ -73,6 +80,9 @@ func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
 	var buffer [64]attempt
 	for _, a := range m.prefilter.attempts(buffer[:0], p.Sentence, p.IsProgram() || p.IsScript()) {
 		found.tryWording(&m.wordings[a.wording], int(a.token))
+	}
+	for again := range p.Reread {
+		found.matches = m.own.InPassage(found.matches, again)
 	}
 	return found.matches
 }

@@ -66,12 +66,19 @@ func (way *ruleCase) provisoIn(s *english.Sentence) (open proviso.Proviso, reaso
 func (m *Matcher) Gist(walk passage.Walk) *proviso.Gist {
 	const mostObjects = 200
 	gist := &proviso.Gist{Deeds: map[string][]string{}}
+	ownGuards := map[int]bool{}
 	for p := range walk {
 		if p.IsCode() || p.Judge(english.Order, false) != "" {
 			continue
 		}
 		gist.Converses = gist.Converses || anyFound(m.converses, p.Sentence)
-		if gist.Sentences++; anyFound(m.guards, p.Sentence) {
+		for again := range p.Reread {
+			gist.Converses = gist.Converses || anyFound(m.own.converses, again.Sentence)
+			if anyFound(m.own.guards, again.Sentence) {
+				ownGuards[again.Range().Start] = true
+			}
+		}
+		if gist.Sentences++; anyFound(m.guards, p.Sentence) || ownGuards[p.Range().Start] {
 			continue
 		}
 		for verb, objects := range p.Orders() {

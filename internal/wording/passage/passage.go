@@ -62,8 +62,10 @@ type Reader struct {
 	SkipsDullBlocks bool
 	// IsPrompt is for a text that is written to be carried out, as opposed to a page that an agent may consult.
 	IsPrompt bool
-	dull     map[uint64]bool
-	noticed  bool
+	// Second, if set, knows other words. Reread uses it.
+	Second  *Reader
+	dull    map[uint64]bool
+	noticed bool
 
 	splitter, lookAround *english.Splitter
 
@@ -106,6 +108,10 @@ func (r *Reader) Script(text string, language Language) Walk {
 func (r *Reader) walk(yield func(*Passage) bool) {
 	clear(r.leadIns)
 	r.whole = whole{}
+	if second := r.Second; second != nil {
+		clear(second.leadIns)
+		second.doc, second.examples, second.language, second.IsPrompt, second.whole = r.doc, r.examples, r.language, r.IsPrompt, whole{}
+	}
 	p := &Passage{reader: r}
 	for i := range r.doc.Blocks {
 		block := &r.doc.Blocks[i]
@@ -156,6 +162,18 @@ func (r *Reader) keyOf(block *markdown.Block) uint64 {
 
 // Notice records that the passage's own words mean something to the caller, whatever their surroundings make of them.
 func (p *Passage) Notice() { p.reader.noticed = true }
+
+// Reread yields the passage's paragraph, cell or line as the Second reader splits it. It does so
+// at the first sentence only, since two lexicons need not agree on where a sentence ends.
+func (p *Passage) Reread(yield func(*Passage) bool) {
+	if p.reader.Second == nil || p.Previous != nil {
+		return
+	}
+	again := *p
+	again.reader, p.reader.Second.noticed = p.reader.Second, false
+	again.sentences(p.extent, yield)
+	p.reader.noticed = p.reader.noticed || again.reader.noticed
+}
 
 func (p *Passage) sentences(within english.Range, yield func(*Passage) bool) bool {
 	p.extent = within
