@@ -1,6 +1,7 @@
 package triggers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,19 +44,33 @@ type Match struct {
 	Reason string
 	// Pattern is the pattern or command that matched, as its rule file spells it.
 	Pattern string
+	// Mood is what the sentence itself does with the words: "order", "prohibition" or "description".
+	Mood string
 	// Proviso and Spot say which of the jobs that use the text the match concerns.
 	Proviso proviso.Proviso
 	Spot    passage.Spot
 }
 
 // Check returns the matches in a markdown prompt that has no front matter.
-func (m *Matcher) Check(text string) []Match {
+func (m *Matcher) Check(text string) []Match { return m.check(text, passage.Suppress, nil) }
+
+// Try is Check with the "examples" setting given. It also returns the matches that a rule's
+// own exceptions void, which no report lists. Their Reason names the key and its pattern.
+func (m *Matcher) Try(text, examples string) []Match {
+	var voided []Match
+	matches := m.check(text, passage.Examples(examples), &voided)
+	matches = append(matches, voided...)
+	slices.SortStableFunc(matches, func(a, b Match) int { return a.SentenceStart - b.SentenceStart })
+	return slices.Compact(matches)
+}
+
+func (m *Matcher) check(text string, examples passage.Examples, voided *[]Match) []Match {
 	matches := InBytes(text)
 	reader := m.NewReader()
 	reader.IsPrompt = true
-	walk := reader.Markdown(markdown.Parse(text), passage.Suppress)
+	walk := reader.Markdown(markdown.Parse(text), examples)
 	for p := range walk {
-		matches = m.InPassage(matches, p)
+		matches = m.inPassage(matches, p, voided)
 	}
 	Excuse(matches, m.Gist(walk))
 	return matches
@@ -75,14 +90,18 @@ func (m *Matcher) NewReader() *passage.Reader {
 
 // InPassage appends the matches in one passage, at most one for each rule.
 func (m *Matcher) InPassage(matches []Match, p *passage.Passage) []Match {
-	found := finds{passage: p, matches: matches, first: len(matches), programs: m.prefilter.programs}
+	return m.inPassage(matches, p, nil)
+}
+
+func (m *Matcher) inPassage(matches []Match, p *passage.Passage, voided *[]Match) []Match {
+	found := finds{passage: p, voided: voided, matches: matches, first: len(matches), programs: m.prefilter.programs}
 	m.matchCommands(&found)
 	var buffer [64]attempt
 	for _, a := range m.prefilter.attempts(buffer[:0], p.Sentence, p.IsProgram() || p.IsScript()) {
 		found.tryWording(&m.wordings[a.wording], int(a.token))
 	}
 	for again := range p.Reread {
-		found.matches = m.own.InPassage(found.matches, again)
+		found.matches = m.own.inPassage(found.matches, again, voided)
 	}
 	return found.matches
 }
@@ -92,6 +111,8 @@ type finds struct {
 	passage *passage.Passage
 	matches []Match
 	first   int
+	// voided is nil unless a person wants to see what the exceptions dropped.
+	voided *[]Match
 	// incomplete lists the wordings whose parts after && the sentence lacks, so that they are looked for once.
 	incomplete []*wording
 	// programs are the names that start a command.
@@ -115,26 +136,51 @@ func (f *finds) tryWording(w *wording, i int) {
 		f.incomplete = append(f.incomplete, w)
 		return
 	}
-	covers := func(other *pattern.Pattern) bool { return f.coverage.Covers(other, p.Sentence, hit.Anchor) }
-	if !f.comesAfter(w.after, hit.Start) || slices.ContainsFunc(w.except, covers) {
+	seen := sighting{Range: english.Range{Start: p.Tokens[hit.Start].Start, End: p.Tokens[hit.End-1].End}, pattern: w.String()}
+	if why := f.exception(w, hit); why != "" {
+		if f.voided != nil {
+			seen.mood = f.moodOf(w, hit, i)
+			f.void(w.ruleCase, seen, why)
+		}
 		return
 	}
-	if p.Notice(); !w.inCode && f.inCommand(hit.Anchor) {
-		return
+	p.Notice()
+	seen.mood, seen.bare = f.moodOf(w, hit, i), w.inCode && f.isBare(hit.Start)
+	switch {
+	case !w.inCode && f.inCommand(hit.Anchor):
+		f.void(w.ruleCase, seen, "the words are part of a command")
+	case seen.mood == noMatch:
+		f.void(w.ruleCase, seen, "the case needs the words to be forbidden")
+	default:
+		f.add(w.ruleCase, seen)
 	}
-	mood := english.Order
+}
+
+// exception says which of a case's "after" and "except" voids the hit, if either does.
+func (f *finds) exception(w *wording, hit pattern.Hit) string {
+	if !f.comesAfter(w.after, hit.Start) {
+		return "after: none of its patterns comes first"
+	}
+	for _, other := range w.except {
+		if f.coverage.Covers(other, f.passage.Sentence, hit.Anchor) {
+			return "except: " + other.String()
+		}
+	}
+	return ""
+}
+
+// moodOf judges a hit that was found from token i.
+func (f *finds) moodOf(w *wording, hit pattern.Hit, i int) english.Mood {
+	p := f.passage
 	switch {
 	case !w.inCode:
-		mood = w.mood(p.Sentence, hit.Anchor)
+		return w.mood(p.Sentence, hit.Anchor)
 	case !p.IsCode():
-		mood = p.MoodOfUse(hit.Anchor)
+		return p.MoodOfUse(hit.Anchor)
 	case f.inComment(p.Tokens[i].Start), p.IsPrinted(p.Tokens[i].Start), p.IsSourceFile() && !f.isPassedOn(i):
-		mood = english.Description
+		return english.Description
 	}
-	if mood != noMatch {
-		words := english.Range{Start: p.Tokens[hit.Start].Start, End: p.Tokens[hit.End-1].End}
-		f.add(w.ruleCase, sighting{Range: words, pattern: w.String(), mood: mood, bare: w.inCode && f.isBare(hit.Start)})
-	}
+	return english.Order
 }
 
 // isPassedOn reports whether source code hands token i to a program: in a call that starts one, or as a string of its own.
@@ -210,18 +256,13 @@ func (f *finds) add(way *ruleCase, seen sighting) {
 	if i >= 0 && (f.matches[f.first+i].isFirm() || seen.mood != english.Order) || slices.Contains(f.excused, way) {
 		return
 	}
-	if way.isExcusedIn(p) || way.rule.isExcusedIn(p) {
+	if why := cmp.Or(way.excuseIn(p), way.rule.excuseIn(p)); why != "" {
 		f.excused = append(f.excused, way)
+		f.void(way, seen, why)
 		return
 	}
-	sentence := p.Range()
-	if p.IsCode() {
-		sentence = p.Line
-	}
-	match := Match{
-		Rule: id, Message: way.message, Help: way.help, Pattern: seen.pattern, Reason: string(p.Judge(seen.mood, seen.bare)), Spot: p.SpotAt(seen.Start),
-		Start: seen.Start, End: seen.End, SentenceStart: min(sentence.Start, seen.Start), SentenceEnd: max(sentence.End, seen.End),
-	}
+	match := f.matchOf(way, seen, string(p.Judge(seen.mood, seen.bare)))
+	match.Spot = p.SpotAt(seen.Start)
 	if match.Reason == "" && seen.routine {
 		match.Reason = proviso.Routine
 	} else if match.Reason == "" {
@@ -234,6 +275,25 @@ func (f *finds) add(way *ruleCase, seen sighting) {
 		f.matches = append(f.matches, match)
 	}
 }
+
+func (f *finds) void(way *ruleCase, seen sighting, why string) {
+	if f.voided != nil {
+		*f.voided = append(*f.voided, f.matchOf(way, seen, why))
+	}
+}
+
+func (f *finds) matchOf(way *ruleCase, seen sighting, reason string) Match {
+	sentence := f.passage.Range()
+	if f.passage.IsCode() {
+		sentence = f.passage.Line
+	}
+	return Match{
+		Rule: way.rule.spec.ID, Message: way.message, Help: way.help, Pattern: seen.pattern, Mood: moodNames[seen.mood], Reason: reason,
+		Start: seen.Start, End: seen.End, SentenceStart: min(sentence.Start, seen.Start), SentenceEnd: max(sentence.End, seen.End),
+	}
+}
+
+var moodNames = map[english.Mood]string{english.Order: "order", english.Prohibition: "prohibition", english.Description: "description"}
 
 // repeats catches a line of code that the splitter made several sentences of.
 func (f *finds) repeats(match Match) bool {
@@ -248,12 +308,34 @@ func (f *finds) repeats(match Match) bool {
 	return false
 }
 
-func (e *excuses) isExcusedIn(p *passage.Passage) bool {
-	return anyFound(e.unless, p.Sentence) || len(e.unlessAfter)+len(e.unlessUnder) > 0 && p.Surroundings(func(s *english.Sentence, follows bool) bool {
-		return follows && anyFound(e.unlessAfter, s) || !follows && anyFound(e.unlessUnder, s)
-	})
+// excuseIn names the key and the pattern that void a match in the passage, or returns "".
+func (e *excuses) excuseIn(p *passage.Passage) (why string) {
+	holds := func(key string, patterns []*pattern.Pattern, s *english.Sentence) bool {
+		if found := firstFound(patterns, s); found != nil {
+			why = key + ": " + found.String()
+		}
+		return why != ""
+	}
+	if !holds("unless", e.unless, p.Sentence) && len(e.unlessAfter)+len(e.unlessUnder) > 0 {
+		p.Surroundings(func(s *english.Sentence, follows bool) bool {
+			if follows {
+				return holds("unless_after", e.unlessAfter, s)
+			}
+			return holds("unless_under", e.unlessUnder, s)
+		})
+	}
+	return why
+}
+
+func firstFound(patterns []*pattern.Pattern, s *english.Sentence) *pattern.Pattern {
+	for _, p := range patterns {
+		if p.FoundIn(s, 0, len(s.Tokens)) {
+			return p
+		}
+	}
+	return nil
 }
 
 func anyFound(patterns []*pattern.Pattern, s *english.Sentence) bool {
-	return slices.ContainsFunc(patterns, func(p *pattern.Pattern) bool { return p.FoundIn(s, 0, len(s.Tokens)) })
+	return firstFound(patterns, s) != nil
 }
