@@ -16,6 +16,8 @@ package lexicon
 import (
 	"math/bits"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 const maxGap = 4
@@ -126,24 +128,11 @@ func (l *Lexicon[T]) slotFor(key uint64) *slot {
 	}
 }
 
-// spellings expands "word*" to its inflections. Some are not English, which is harmless.
 func spellings(choice string) []string {
-	base, inflect := strings.CutSuffix(choice, "*")
-	if !inflect {
-		return []string{base}
+	if base, inflects := strings.CutSuffix(choice, "*"); inflects {
+		return english.Inflections(base)
 	}
-	stem, last := base[:len(base)-1], base[len(base)-1:]
-	switch {
-	case last == "e":
-		return []string{base, base + "s", base + "d", stem + "ing"}
-	case last == "y" && !strings.ContainsAny(stem[len(stem)-1:], "aeou"):
-		return []string{base, stem + "ies", stem + "ied", base + "ing"}
-	case strings.ContainsAny(last, "sxzh"):
-		return []string{base, base + "es", base + "s", base + "ed", base + "ing"}
-	case strings.ContainsAny(last, "bgmnpt") && strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
-		return []string{base, base + "s", base + "ed", base + "ing", base + last + "ed", base + last + "ing"}
-	}
-	return []string{base, base + "s", base + "ed", base + "ing"}
+	return []string{choice}
 }
 
 // Patterns is the number of patterns, which is more than any Hit's Pattern.

@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // form is the set of verb forms that a spelling can be.
 type form uint8
@@ -27,23 +30,33 @@ var irregularPast = map[string]string{
 
 // conjugate returns the spellings of a verb, indexed by the bit number of their form.
 func conjugate(verb string) [4]string {
-	stem := verb
-	switch n := len(verb); {
-	case strings.HasSuffix(verb, "e") && !strings.HasSuffix(verb, "ee"):
-		stem = verb[:n-1]
-	case doublesLastLetter(verb):
-		stem = verb + verb[n-1:]
-	}
-	pastForms := stem + "ed"
+	forms := regularForms(verb, doublesLastLetter(verb))
+	forms[2] = cmp.Or(irregularPast[verb], forms[2])
+	return forms
+}
+
+// Inflections lists a word's regular forms as a noun or a verb. Where the last letter
+// may double it has both spellings, so some are not English and some come twice.
+func Inflections(word string) []string {
+	n := len(word)
+	single, doubled := regularForms(word, false), regularForms(word, n > 2 && isVowel(word[n-2]))
+	return append(single[:], doubled[2:]...)
+}
+
+func regularForms(verb string, doubles bool) [4]string {
+	stem, last := verb[:len(verb)-1], verb[len(verb)-1:]
 	switch {
-	case irregularPast[verb] != "":
-		pastForms = irregularPast[verb]
 	case strings.HasSuffix(verb, "ee"):
-		pastForms = verb + "d"
+		return [4]string{verb, withS(verb), verb + "d", verb + "ing"}
 	case endsInConsonantY(verb):
-		pastForms = verb[:len(verb)-1] + "ied"
+		return [4]string{verb, withS(verb), stem + "ied", verb + "ing"}
+	case last == "e":
+	case doubles:
+		stem = verb + last
+	default:
+		stem = verb
 	}
-	return [4]string{verb, withS(verb), pastForms, stem + "ing"}
+	return [4]string{verb, withS(verb), stem + "ed", stem + "ing"}
 }
 
 func withS(word string) string {
