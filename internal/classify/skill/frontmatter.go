@@ -1,24 +1,21 @@
 package skill
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/text/frontmatter"
+)
 
 // frontMatter is read by line and not as YAML: the signals are literal keys,
 // and a skill whose YAML is broken still has a runtime.
 type frontMatter string
 
 func splitFrontMatter(text string) (front frontMatter, body string) {
-	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\r\n"), "\n")
-	if strings.TrimSpace(first) != "---" {
+	layout := frontmatter.Locate(text)
+	if !layout.Found {
 		return "", text
 	}
-	length := 0
-	for line := range strings.Lines(rest) {
-		if strings.TrimRight(line, " \t\r\n") == "---" {
-			return frontMatter(rest[:length]), rest[length+len(line):]
-		}
-		length += len(line)
-	}
-	return "", text
+	return frontMatter(text[layout.Start:layout.End]), text[:layout.Open] + text[layout.Body:]
 }
 
 // value returns a top-level key's value, with the indented lines and list entries under it.

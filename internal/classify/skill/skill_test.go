@@ -110,3 +110,11 @@ func TestReportKeepsLaterSections(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestFrontMatterUnderATitleCounts(t *testing.T) {
+	source := &Source{}
+	source.add("SKILL.md", "# Tides\n\n---\nname: tides\ndescription: Lists the tides.\nmodality: scheduled\n---\nList them.\n")
+	if c := Analyse(source, "").Classification(); c.Modality != scheduled || c.Runtime != agentSkills {
+		t.Errorf("got %+v", c)
+	}
+}
