@@ -45,15 +45,16 @@ func runtimeSupport(source *Source, d *document, runtime string) []support {
 	add := func(modality Modality, weight float64, why string) {
 		supports = append(supports, support{modality: modality, weight: weight, why: why})
 	}
-	if d.front.has("schedule") || d.front.has("cron") {
+	if d.front.Child("schedule") != nil || d.front.Child("cron") != nil {
 		add(scheduled, 2*decisive, "the front matter has a schedule")
 	}
-	if events, found := d.front.value("on"); found && (strings.Contains(events, "schedule") || strings.Contains(events, "daily")) {
+	on := d.front.Child("on")
+	if events := wordsIn(on); strings.Contains(events, "schedule") || strings.Contains(events, "daily") {
 		add(scheduled, decisive, "`on:` in the front matter has a schedule")
-	} else if found {
+	} else if on != nil {
 		add(eventTriggered, decisive, "`on:` in the front matter names events")
 	}
-	if d.front.has("hooks") && runtime != "openclaw" {
+	if d.front.Child("hooks") != nil && runtime != "openclaw" {
 		supports = append(supports, support{eventTriggered, enoughSupport, "the front matter has hooks", true})
 	}
 	for _, f := range source.files {

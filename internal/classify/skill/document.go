@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
+	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
 // zone is where in a skill a cue stands. The nearer the top, the more it says about the whole.
@@ -30,7 +31,7 @@ type tally struct {
 
 // document is what one pass over a skill's instructions found.
 type document struct {
-	front   frontMatter
+	front   *tree.Node
 	tallies [topicCount]tally
 	outline outline
 	calls   calls
@@ -50,9 +51,8 @@ func read(source *Source) *document {
 		d.code = source.definitions()
 	}
 	for _, page := range pages {
-		front, body := splitFrontMatter(page.text)
-		d.readFrontMatter(front)
-		d.readBody(body)
+		d.readFrontMatter(page.front)
+		d.readBody(page.body)
 	}
 	// An agent defined in code has its instructions in strings.
 	for _, f := range d.code {
@@ -65,14 +65,13 @@ func read(source *Source) *document {
 	return d
 }
 
-func (d *document) readFrontMatter(front frontMatter) {
-	if d.front == "" {
+func (d *document) readFrontMatter(front *tree.Node) {
+	if d.front == nil {
 		d.front = front
 	}
-	name, _ := front.value("name")
-	description, _ := front.value("description")
+	name, description := wordsIn(front.Child("name")), wordsIn(front.Child("description"))
 	summary, rest, _ := strings.Cut(description, ". ")
-	summary = strings.TrimLeft(summary, "\"'>|- \t\r\n")
+	summary = strings.TrimLeft(summary, "\"'- ")
 	verb, _, _ := strings.Cut(summary, " ")
 	d.scan(verb, inOpening)
 	d.scan(name, inSummary)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
 // Modality is how a skill is started and talked to.
@@ -69,22 +71,19 @@ func findModality(source *Source, d *document, runtime string) modalityAxis {
 }
 
 // declaredModalities reads the explicit signals, which are final.
-func declaredModalities(source *Source, front frontMatter) (declared []Modality, why string, warnings []string) {
+func declaredModalities(source *Source, front *tree.Node) (declared []Modality, why string, warnings []string) {
 	add := func(modality Modality, signal string) {
 		if !slices.Contains(declared, modality) {
 			declared, why = append(declared, modality), cmp.Or(why, "declared by "+signal)
 		}
 	}
 	for _, key := range []string{"modality", "secondary_modalities"} {
-		value, _ := front.value(key)
-		for line := range strings.Lines(value) {
-			line, _, _ = strings.Cut(line, "#")
-			for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n,+[]\"'", r) }) {
-				if i := slices.Index(modalities, Modality(strings.ReplaceAll(strings.ToLower(word), "-", "_"))); i >= 0 {
-					add(modalities[i], "`"+key+":` in the front matter")
-				} else if word != "-" {
-					warnings = append(warnings, fmt.Sprintf("%s: %q is not one of the eight modalities and was ignored", key, word))
-				}
+		value, _, _ := strings.Cut(wordsIn(front.Child(key)), "#")
+		for _, word := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t\r\n,+[]\"'", r) }) {
+			if i := slices.Index(modalities, Modality(strings.ReplaceAll(strings.ToLower(word), "-", "_"))); i >= 0 {
+				add(modalities[i], "`"+key+":` in the front matter")
+			} else if word != "-" {
+				warnings = append(warnings, fmt.Sprintf("%s: %q is not one of the eight modalities and was ignored", key, word))
 			}
 		}
 	}

@@ -131,10 +131,10 @@ func inFiles(weight float64, literal string, extensions ...string) signal {
 }
 
 func inFrontMatter(weight float64, name string, keys ...string) signal {
-	return sign(weight, name, anyText(func(text string) bool {
-		front, _ := splitFrontMatter(text)
-		return !slices.ContainsFunc(keys, func(key string) bool { return !front.has(key) })
-	}, ".md"))
+	hasKeys := func(f file) bool {
+		return f.extension == ".md" && !slices.ContainsFunc(keys, func(key string) bool { return f.front.Child(key) == nil })
+	}
+	return sign(weight, name, func(s *Source) bool { return slices.ContainsFunc(s.files, hasKeys) })
 }
 
 func heading(title string) signal {

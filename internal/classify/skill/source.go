@@ -11,9 +11,12 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
 const maxFileBytes = 4 << 20
+
+var pageExtensions = []string{".md", ".markdown", ".txt", ""}
 
 // ReportName is the file that holds the mapping report.
 const ReportName = "mapping_report.md"
@@ -31,6 +34,9 @@ type file struct {
 	// text is empty for a kind of file that no signal is sought in.
 	text      string
 	generated bool
+	// front and body are the parts of text, for the kinds of file that can hold instructions.
+	front *tree.Node
+	body  string
 }
 
 // Open reads the skill at path: a folder, its entry file, or any other file on its own.
@@ -100,6 +106,9 @@ func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
 func (s *Source) add(name, text string) {
 	f := file{name: name, extension: extensionOf(name), text: text}
+	if slices.Contains(pageExtensions, f.extension) {
+		f.front, f.body = splitFrontMatter(text)
+	}
 	f.generated = f.isSkillFile() && hasGeneratedMarker(text)
 	s.files = append(s.files, f)
 }
@@ -135,7 +144,7 @@ func (s *Source) withExtension(extensions ...string) []file {
 // instructions returns the markdown that tells the agent what to do. Beside a
 // SKILL.md that was written by hand, other pages are only reference.
 func (s *Source) instructions() []file {
-	pages := s.withExtension(".md", ".markdown", ".txt", "")
+	pages := s.withExtension(pageExtensions...)
 	i := slices.IndexFunc(pages, file.isSkillFile)
 	switch {
 	case i < 0:

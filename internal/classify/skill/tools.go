@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
 func (d *document) tools(phases int) axis[Variant] {
@@ -20,11 +22,11 @@ func (d *document) tools(phases int) axis[Variant] {
 	c := &d.calls
 	factors := [zoneCount]float64{2, 1.5, 1, 1}
 	directed := d.weigh(choosesTools, factors) + float64(min(c.namedTools, 3))
-	if required, _ := d.front.value("requires"); strings.Contains(required, "mcp") {
+	if strings.Contains(wordsIn(d.front.Child("requires")), "mcp") {
 		directed += 4
 	}
 	fetches := d.weigh(fetchesInput, factors)
-	allowed, _ := d.front.value("allowed-tools")
+	allowed := wordsIn(d.front.Child("allowed-tools"))
 	// Among many code samples, a few commands are samples too.
 	isReference := c.sourceFences > 2*c.shellFences && c.sourceFences >= 3 || d.isAboutBuilding() && phases < fewestPhases && c.fixed < 3
 	runs := c.total() > 0 && !isReference && (c.shellFences > 0 || c.fixed > 0 || phases > 1 || d.bytes < shortSkill || c.total() > 3)
@@ -48,9 +50,10 @@ func (d *document) tools(phases int) axis[Variant] {
 }
 
 func (d *document) forswearsTools() bool {
-	allowed, _ := d.front.value("allowed-tools")
-	return allowed == "[]" || strings.EqualFold(allowed, "none") ||
-		d.mentions(noTools) > 0 && d.mentions(choosesTools) == 0 && d.calls.total() == 0 && d.calls.namedTools == 0
+	allowed := d.front.Child("allowed-tools")
+	allowsNone := allowed.Is(tree.List) && len(allowed.Items()) == 0 || allowed.Lower() == "none"
+	usesSome := d.mentions(choosesTools) > 0 || d.calls.total()+d.calls.namedTools > 0
+	return allowsNone || d.mentions(noTools) > 0 && !usesSome
 }
 
 // isAboutBuilding is true for a skill that teaches how to make something, so that what it mentions is its subject and not its own conduct.
