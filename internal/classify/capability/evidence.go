@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
+	"github.com/sweepd/sweepd/internal/text/markdown"
 )
 
 // A task says what it is near its start. Reading further finds more words, not more difficulty.
@@ -167,7 +168,7 @@ var surroundings = []string{
 
 // withoutPreamble drops the quoted policy that many jobs open with.
 func withoutPreamble(text string) string {
-	for line := range lexicon.Lines(text) {
+	for line := range markdown.Lines(text) {
 		if line.Text[0] != '>' {
 			return text[line.Start:]
 		}
@@ -177,7 +178,7 @@ func withoutPreamble(text string) string {
 
 // firstSentenceEnd takes in any headings before the sentence.
 func firstSentenceEnd(prose string) int {
-	for line := range lexicon.Lines(prose) {
+	for line := range markdown.Lines(prose) {
 		if line.Text[0] == '#' || strings.HasSuffix(strings.TrimRight(line.Text, "*"), ":") && len(line.Text) < 20 {
 			continue
 		}

@@ -1,10 +1,10 @@
 package lexicon
 
 import (
-	"iter"
 	"strings"
 	"unicode"
 
+	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/secret"
 )
 
@@ -16,59 +16,13 @@ const (
 	QuoteWord = "xquote"
 )
 
-// Line is a line of markdown, trimmed.
-type Line struct {
-	Text string
-	// Indent counts the blanks before Text; Start is Text's offset in the document.
-	Indent, Start int
-	// Fenced is true inside a code fence, and Fence on the lines that open and close it.
-	Fenced, Fence bool
-}
-
-// Lines yields the lines of a markdown document that are not blank.
-func Lines(text string) iter.Seq[Line] {
-	return func(yield func(Line) bool) {
-		var fence string
-		var end int
-		for start := 0; start < len(text); start = end + 1 {
-			end = len(text)
-			if length := strings.IndexByte(text[start:], '\n'); length >= 0 {
-				end = start + length
-			}
-			from, to := start, end
-			for from < to && text[from] <= ' ' {
-				from++
-			}
-			for from < to && text[to-1] <= ' ' {
-				to--
-			}
-			if from == to {
-				continue
-			}
-			line := Line{Text: text[from:to], Indent: from - start, Start: from, Fenced: fence != ""}
-			if mark := text[from]; mark == '`' || mark == '~' {
-				rest := strings.TrimLeft(line.Text, line.Text[:1])
-				run := line.Text[:len(line.Text)-len(rest)]
-				if fence == "" && len(run) >= 3 && strings.IndexByte(rest, '`') < 0 {
-					fence, line.Fenced, line.Fence = run, true, true
-				} else if fence != "" && rest == "" && strings.HasPrefix(run, fence) {
-					fence, line.Fence = "", true
-				}
-			}
-			if !yield(line) {
-				return
-			}
-		}
-	}
-}
-
 // Prose returns up to about limit bytes of text's sentences. Code fences are
 // left out, and code spans, identifiers and paths become NameWord or PathWord,
 // so that a file called race.go says nothing about races.
 func Prose(text string, limit int) string {
 	var prose strings.Builder
 	prose.Grow(min(len(text), limit) + 16)
-	for line := range Lines(text) {
+	for line := range markdown.Lines(text) {
 		if line.Fenced {
 			continue
 		}

@@ -22,8 +22,7 @@ type calls struct {
 
 func (c *calls) total() int { return c.reads + c.fixed + c.others }
 
-func (c *calls) openFence(opening, leadIn string, at place) {
-	language, _, _ := strings.Cut(strings.TrimLeft(opening, "`~ "), " ")
+func (c *calls) openFence(language, leadIn string, at place) {
 	f := &c.fence
 	f.shell, f.labelled, f.counted, f.continued, f.place = false, language != "", false, false, at
 	switch language {

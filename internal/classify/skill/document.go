@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
+	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/tree"
 )
 
@@ -82,38 +83,29 @@ func (d *document) readFrontMatter(front *tree.Node) {
 func (d *document) readBody(body string) {
 	d.bytes += len(body)
 	var previous string
-	proseStart, inFence := 0, false
-	for line := range lexicon.Lines(body) {
-		level := 0
-		if !line.Fenced {
-			level = headingLevel(line.Text)
+	proseStart := 0
+	for line := range markdown.Lines(body) {
+		if line.OpensFence || line.Level > 0 {
+			d.scanSection(body[proseStart:line.Start])
 		}
-		if line.Fence || level > 0 {
-			if !inFence {
-				d.scanSection(body[proseStart:line.Start])
-			}
+		if line.Fenced || line.Level > 0 {
 			proseStart = line.Start + len(line.Text)
 		}
 		switch {
-		case line.Fence:
-			if inFence = !inFence; inFence {
-				d.calls.openFence(line.Text, previous, d.outline.place())
-			}
+		case line.OpensFence:
+			d.calls.openFence(line.Language, previous, d.outline.place())
 		case line.Fenced:
 			d.calls.fencedLine(line.Text)
-		case level > 0:
-			title := strings.TrimSpace(line.Text[level:])
-			d.outline.heading(level, title)
-			d.scan(title, inHeading)
+		case line.Level > 0:
+			d.outline.heading(line.Level, line.Title)
+			d.scan(line.Title, inHeading)
 		default:
 			d.outline.line(line)
 			d.calls.proseLine(line.Text, d.outline.place())
 			previous = line.Text
 		}
 	}
-	if !inFence {
-		d.scanSection(body[proseStart:])
-	}
+	d.scanSection(body[proseStart:])
 }
 
 // scanSection passes over set-up notes and examples, which say little of what a run does.
@@ -121,17 +113,6 @@ func (d *document) scanSection(text string) {
 	if d.outline.place().role < aside {
 		d.scan(text, inBody)
 	}
-}
-
-func headingLevel(line string) int {
-	level := 0
-	for level < len(line) && line[level] == '#' {
-		level++
-	}
-	if level > 6 || level == len(line) || line[level] != ' ' {
-		return 0
-	}
-	return level
 }
 
 func (d *document) scan(text string, z zone) {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
+	"github.com/sweepd/sweepd/internal/text/markdown"
 )
 
 // role is what a section is for, going by its heading.
@@ -101,7 +102,7 @@ func (o *outline) heading(level int, title string) {
 	}
 }
 
-func (o *outline) line(line lexicon.Line) {
+func (o *outline) line(line markdown.Line) {
 	first, section := line.Text[0], o.open[o.level]
 	if line.Indent > 1 || !isDigit(first) && !strings.HasPrefix(line.Text, "**") && first != 'S' && first != 'P' || section >= catalogue || o.phaseLevel > 0 {
 		return

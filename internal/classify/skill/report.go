@@ -3,6 +3,8 @@ package skill
 import (
 	"fmt"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/text/markdown"
 )
 
 const reportHeading = "## Classification"
@@ -41,14 +43,17 @@ func (p *Profile) Report(earlier string) string {
 
 func withoutClassification(report string) string {
 	var kept strings.Builder
-	inside := false
-	for line := range strings.Lines(report) {
-		if level := headingLevel(line); level == 1 || level == 2 {
-			inside = strings.TrimSpace(line) == reportHeading
+	from, inside := 0, false
+	for line := range markdown.Lines(report) {
+		if line.Level == 1 || line.Level == 2 {
+			if !inside {
+				kept.WriteString(report[from:line.Start])
+			}
+			from, inside = line.Start, line.Text == reportHeading
 		}
-		if !inside {
-			kept.WriteString(line)
-		}
+	}
+	if !inside {
+		kept.WriteString(report[from:])
 	}
 	return kept.String()
 }

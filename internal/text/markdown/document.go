@@ -57,6 +57,8 @@ type Document struct {
 	TooDeepAt int
 	// CutAt is where the text passed MaxBlocks and parsing stopped, or None.
 	CutAt int
+
+	fences []fence
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -74,7 +76,7 @@ func Parse(content string) *Document {
 	root, learned := parseBlocks(src[:parsed])
 	b := builder{src: src, blocks: make([]Block, 0, min(len(src)/100, 4096)), notes: learned, heading: None, changed: changed}
 	b.children(root, place{leadIn: None})
-	doc := &Document{Text: content, Blocks: b.blocks, TooDeepAt: learned.tooDeepAt, CutAt: None}
+	doc := &Document{Text: content, Blocks: b.blocks, TooDeepAt: learned.tooDeepAt, CutAt: None, fences: learned.fences}
 	if parsed < len(src) {
 		doc.CutAt = parsed
 	}
@@ -211,11 +213,16 @@ func (b *builder) looseLeadIn(code int) int {
 func (b *builder) code(node ast.Node, at place) {
 	block := b.add(Code, node.Lines().Sliced(0, node.Lines().Len()), at)
 	_, block.Unclosed = b.notes.openFences[node]
-	if fence, ok := node.(*ast.FencedCodeBlock); ok && fence.Info != nil {
-		info := fence.Info.Segment
-		language, _, _ := strings.Cut(string(b.src[info.Start:info.Stop]), " ")
-		block.Language = strings.ToLower(language)
+	block.Language = languageOf(node, b.src)
+}
+
+func languageOf(code ast.Node, src []byte) string {
+	fenced, ok := code.(*ast.FencedCodeBlock)
+	if !ok || fenced.Info == nil {
+		return ""
 	}
+	language, _, _ := strings.Cut(string(src[fenced.Info.Segment.Start:fenced.Info.Segment.Stop]), " ")
+	return strings.ToLower(language)
 }
 
 func (b *builder) addHeading(node *ast.Heading, at place) {

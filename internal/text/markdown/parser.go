@@ -53,6 +53,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 // notes is what the wrapped parsers learn during one parse.
 type notes struct {
 	openFences map[ast.Node]int
+	fences     []fence
 	tooDeepAt  int
 	// skipped stands in for the inline content of every block.
 	skipped ast.Node
@@ -102,22 +103,27 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return nil, parser.NoChildren
 }
 
-// watchedFence records the fences that never close, which goldmark's tree does not show.
+// watchedFence records where fences end and which never close, which goldmark's tree does not show.
 type watchedFence struct{ parser.BlockParser }
 
 func (w watchedFence) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	_, segment := reader.PeekLine()
 	node, state := w.BlockParser.Open(parent, reader, pc)
 	if node != nil {
-		notesOf(pc).openFences[node] = segment.Start
+		learned := notesOf(pc)
+		learned.openFences[node] = segment.Start
+		learned.fences = append(learned.fences, fence{segment.Start, segment.Stop, languageOf(node, reader.Source())})
 	}
 	return node, state
 }
 
 func (w watchedFence) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	learned := notesOf(pc)
+	_, segment := reader.PeekLine()
+	learned.fences[len(learned.fences)-1].end = segment.Stop
 	state := w.BlockParser.Continue(node, reader, pc)
 	if state&parser.Close != 0 {
-		delete(notesOf(pc).openFences, node)
+		delete(learned.openFences, node)
 	}
 	return state
 }
