@@ -7,6 +7,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
 	"github.com/sweepd/sweepd/internal/text/markdown"
+	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 // A task says what it is near its start. Reading further finds more words, not more difficulty.
@@ -182,8 +183,8 @@ func firstSentenceEnd(prose string) int {
 		if line.Text[0] == '#' || strings.HasSuffix(strings.TrimRight(line.Text, "*"), ":") && len(line.Text) < 20 {
 			continue
 		}
-		if end := strings.Index(line.Text, ". "); end > len("12") {
-			return line.Start + end
+		if first, _ := english.CutSentence(line.Text); len(first) > len("12.") {
+			return line.Start + len(first)
 		}
 		return line.Start + len(line.Text)
 	}

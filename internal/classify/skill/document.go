@@ -7,6 +7,7 @@ import (
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 // zone is where in a skill a cue stands. The nearer the top, the more it says about the whole.
@@ -71,7 +72,7 @@ func (d *document) readFrontMatter(front *tree.Node) {
 		d.front = front
 	}
 	name, description := wordsIn(front.Child("name")), wordsIn(front.Child("description"))
-	summary, rest, _ := strings.Cut(description, ". ")
+	summary, rest := english.CutSentence(description)
 	summary = strings.TrimLeft(summary, "\"'- ")
 	verb, _, _ := strings.Cut(summary, " ")
 	d.scan(verb, inOpening)

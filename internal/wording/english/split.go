@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -280,4 +281,27 @@ func (p *Splitter) emit(start, end int, word *Word, shape Shape) {
 	}
 	p.current.Tokens = append(p.current.Tokens, Token{Range{start, end}, word, shape | p.pending, p.code})
 	p.pending = 0
+}
+
+var grammarOnly = sync.OnceValue(NewLexicon)
+
+// Sentences yields the sentences of text as written, each with the blanks before it and the mark that ends it.
+func Sentences(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		splitter, start := grammarOnly().NewSplitter(), 0
+		for range splitter.Sentences(text, Range{End: len(text)}) {
+			if !yield(text[start:splitter.at]) {
+				return
+			}
+			start = splitter.at
+		}
+	}
+}
+
+// CutSentence splits text after its first sentence.
+func CutSentence(text string) (first, rest string) {
+	for first := range Sentences(text) {
+		return first, text[len(first):]
+	}
+	return text, ""
 }
