@@ -112,8 +112,9 @@ func bareCommand(s *english.Sentence, i int, running *english.Set) english.Range
 	}
 	stop := s.Tokens[end-1].End
 	rest := s.Text[stop:]
-	if tail := strings.TrimLeft(rest, ` *~"')`); len(tail) < len(rest) && strings.ContainsAny(rest[:len(rest)-len(tail)], `*~"'`) && !strings.HasPrefix(rest, "**") {
-		stop += len(strings.TrimRight(rest[:len(rest)-len(tail)], " "))
+	marks := strings.TrimSuffix(rest, strings.TrimLeft(rest, ` *~"')`))
+	if strings.ContainsAny(marks, `*~"'`) && !strings.HasPrefix(rest, "**") {
+		stop += len(strings.TrimRight(marks, " "))
 	}
 	return english.Range{Start: s.Tokens[i].Start, End: stop}
 }

@@ -209,7 +209,9 @@ func (f *finds) inCommand(i int) bool {
 		return false
 	}
 	// Words in code are an order only if the sentence is little else.
-	return !strings.Contains(p.Text[code.Start:code.End], " ") || strings.ContainsAny(p.Text[code.Start:code.End], `-/.=$"[(_|`) || code.Start > p.Tokens[0].Start && p.Has(i, english.InCode) && p.Tokens[max(i-1, 0)].Code != code && p.Tokens[max(i-1, 0)].Word.Text == ","
+	text, before := p.Text[code.Start:code.End], &p.Tokens[max(i-1, 0)]
+	isListed := code.Start > p.Tokens[0].Start && before.Code != code && before.Word.Text == ","
+	return isListed || !strings.Contains(text, " ") || strings.ContainsAny(text, `-/.=$"[(_|`)
 }
 
 // opensWithProgram reports whether a line of code starts with a program or a path. A lone "wait" is the shell's.

@@ -107,12 +107,13 @@ func (e *evidence) isPartOfOrder(c, verb cue) bool {
 }
 
 func (e *evidence) intent() Intent {
+	asks := e.orders() > 0 || e.has(reminder) || e.has(question) || e.has(irreversible)
 	switch {
 	case e.opens(proposalMark):
 		return Proposal
 	case e.has(noteMark) && (e.orders() == 0 || e.opens(noteMark) && (e.opens(statement) || e.at[noteMark] > 0)):
 		return Note
-	case e.orders() > 0 || e.has(reminder) || e.has(question) || e.has(irreversible) || e.has(protocolThing) && !e.has(statement):
+	case asks, e.has(protocolThing) && !e.has(statement):
 		return Action
 	case e.has(statement):
 		return Note
@@ -126,14 +127,18 @@ func (e *evidence) tier(intent Intent) (Tier, string) {
 	// An errand stays small whatever it is about: "email Sam about the new website".
 	errand := e.opens(quickVerb) && !e.isPartOfOrder(projectScale, quickVerb) && !e.isPartOfOrder(protocolThing, quickVerb)
 	makes := e.has(projectVerb) || intent == Proposal || strings.HasSuffix(e.first[protocolVerb], "create")
+	ordersScale := e.isPartOfOrder(projectScale, protocolVerb) || e.isPartOfOrder(projectScale, quickVerb)
+	isProjectScale := e.has(projectScale) && (makes || ordersScale || e.count[projectScale] > 1)
+	opensAsProtocol := e.has(protocolThing) && e.at[protocolThing] == 0
+	isProjectThing := e.has(projectThing) && (!opensAsProtocol || e.has(projectVerb) && e.count[projectThing] > 1)
 	switch {
 	case intent == Note || intent == Other:
 		return Small, "nothing to do but keep it"
 	case errand && e.orders() < 3 && !e.has(protocolVerb) && !e.has(projectVerb):
 		return Small, "one quick step"
-	case !errand && e.has(projectScale) && (makes || e.isPartOfOrder(projectScale, protocolVerb) || e.isPartOfOrder(projectScale, quickVerb) || e.count[projectScale] > 1):
+	case !errand && isProjectScale:
 		return Large, fmt.Sprintf("%q marks a whole project", e.first[projectScale])
-	case !errand && makes && e.has(projectThing) && (!e.has(protocolThing) || e.at[protocolThing] > 0 || e.has(projectVerb) && e.count[projectThing] > 1):
+	case !errand && makes && isProjectThing:
 		return Large, fmt.Sprintf("a whole %s to deliver", e.first[projectThing])
 	case e.orders() >= 3 || e.orders() == 2 && (e.has(sequence) || e.count[quickVerb] < 2):
 		return Medium, fmt.Sprintf("%d steps", e.orders())
@@ -148,10 +153,11 @@ func (e *evidence) tier(intent Intent) (Tier, string) {
 func (e *evidence) confidence(intent Intent) (float64, string) {
 	var score float64
 	var why string
+	isPlainOrder := intent == Action && e.orders() > 0 && !e.has(hedge)
 	switch {
 	case intent == Other:
 		return 0.2, "no request, note or idea is recognised"
-	case e.specifics < 1 || e.specifics < 2 && (e.has(hedge) || intent != Action || e.orders() == 0) || e.specifics < 2*e.count[hedge]:
+	case e.specifics < 1, e.specifics < 2 && !isPlainOrder, e.specifics < 2*e.count[hedge]:
 		return 0.3, "it does not say what it is about"
 	case e.orders() > 0 && intent == Action:
 		score, why = 0.6, "an order with an object"

@@ -155,9 +155,10 @@ func IsIdentifier(token string) bool {
 		return true
 	}
 	for i := 1; i < len(token); i++ {
-		previous, b := token[i-1], token[i]
-		if b == '(' && i == len(token)-1 || b == '(' && token[i+1] == ')' || b == '_' && i < len(token)-1 ||
-			isLower(previous) && 'A' <= b && b <= 'Z' && !isBrand(token) {
+		b, isLast := token[i], i == len(token)-1
+		isCall := b == '(' && (isLast || token[i+1] == ')')
+		isHump := isLower(token[i-1]) && 'A' <= b && b <= 'Z'
+		if isCall || b == '_' && !isLast || isHump && !isBrand(token) {
 			return true
 		}
 	}

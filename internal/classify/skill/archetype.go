@@ -42,8 +42,9 @@ func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
 }
 
 func (d *document) knowledgePrior(tools Variant, phases int) float64 {
-	return when(tools == NoTools, 1) + when(tools == NoTools && phases < fewestPhases, 1.5) + when(phases < fewestPhases, 1) - when(phases >= fewestPhases && tools != NoTools, 3) + when(d.isAboutBuilding(), 3) +
-		when(d.calls.sourceFences >= 3 && phases < fewestPhases, 3) + when(d.calls.sourceFences >= 8 && tools == NoTools, 2)
+	toolless, flat, samples := tools == NoTools, phases < fewestPhases, d.calls.sourceFences
+	layout := when(toolless, 1) + when(toolless && flat, 1.5) + when(flat, 1) - when(!flat && !toolless, 3)
+	return layout + when(d.isAboutBuilding(), 3) + when(samples >= 3 && flat, 3) + when(samples >= 8 && toolless, 2)
 }
 
 func (d *document) integrationPrior(tools Variant, phases int) float64 {

@@ -43,7 +43,8 @@ func (c *calls) fencedLine(line string) {
 	continued := f.continued
 	f.continued = strings.HasSuffix(line, `\`)
 	kind := kindOf(line)
-	if continued || kind == notACall || kind == unfamiliar && !f.labelled || f.illustrative && kind != fixedCall {
+	onlyShown := kind == unfamiliar && !f.labelled || f.illustrative && kind != fixedCall
+	if continued || kind == notACall || onlyShown {
 		return
 	}
 	c.add(kind, line, f.place)
@@ -130,7 +131,8 @@ func kindOfSubcommand(verb, arguments string) callKind {
 	case "diff", "log", "show", "status", "blame", "get", "describe", "logs", "ps", "shortlog", "audit":
 		return readCall
 	}
-	if _, object, _ := strings.Cut(arguments, " "); strings.HasPrefix(object, "view") || strings.HasPrefix(object, "list") || strings.HasPrefix(object, "diff") {
+	_, object, _ := strings.Cut(arguments, " ")
+	if strings.HasPrefix(object, "view") || strings.HasPrefix(object, "list") || strings.HasPrefix(object, "diff") {
 		return readCall
 	}
 	return otherCall

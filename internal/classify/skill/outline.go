@@ -104,7 +104,8 @@ func (o *outline) heading(level int, title string) {
 
 func (o *outline) line(line markdown.Line) {
 	first, section := line.Text[0], o.open[o.level]
-	if line.Indent > 1 || !isDigit(first) && !strings.HasPrefix(line.Text, "**") && first != 'S' && first != 'P' || section >= catalogue || o.phaseLevel > 0 {
+	mayBeNumbered := isDigit(first) || first == 'S' || first == 'P' || strings.HasPrefix(line.Text, "**")
+	if line.Indent > 1 || !mayBeNumbered || section >= catalogue || o.phaseLevel > 0 {
 		return
 	}
 	numbering, number, numbered := numberOf(line.Text)

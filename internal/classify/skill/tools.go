@@ -29,7 +29,8 @@ func (d *document) tools(phases int) axis[Variant] {
 	allowed := wordsIn(d.front.Child("allowed-tools"))
 	// Among many code samples, a few commands are samples too.
 	isReference := c.sourceFences > 2*c.shellFences && c.sourceFences >= 3 || d.isAboutBuilding() && phases < fewestPhases && c.fixed < 3
-	runs := c.total() > 0 && !isReference && (c.shellFences > 0 || c.fixed > 0 || phases > 1 || d.bytes < shortSkill || c.total() > 3)
+	spellsOut := c.shellFences > 0 || c.fixed > 0 || c.total() > 3
+	runs := c.total() > 0 && !isReference && (spellsOut || phases > 1 || d.bytes < shortSkill)
 	switch {
 	case directed >= 4 && directed > float64(c.fixed) && (!isReference || directed >= 8):
 		return axis[Variant]{DirectedCalls, 0.75, "the model picks the tool and its arguments: " + cmp.Or(d.cite(choosesTools), "it names tools to call")}

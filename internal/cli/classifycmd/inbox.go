@@ -144,7 +144,8 @@ func (l inboxListing) print(cmd *cobra.Command) error {
 	}
 	fmt.Fprintln(out, "ID\tSTATE\tTIER\tRECEIVED (UTC)\tCAPTURE")
 	row := func(record *inbox.Record, state string) {
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", printable.Line(record.ID), state, record.Tier, record.CreatedAt.Format("2006-01-02 15:04"), printable.Line(record.Title()))
+		created := record.CreatedAt.Format("2006-01-02 15:04")
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", printable.Line(record.ID), state, record.Tier, created, printable.Line(record.Title()))
 	}
 	for i := range l.Cards {
 		row(&l.Cards[i], "card")

@@ -95,7 +95,7 @@ func credentialAt(text string, start, end int) (Span, bool) {
 	case word == "Bearer" || word == "bearer":
 		return valueAt(text, end, "bearer token", false)
 	}
-	if last := word[len(word)-1] | 0x20; last != 'd' && last != 'y' && last != 'n' && last != 't' && last != 's' && last != 'e' {
+	if strings.IndexByte("dyntse", word[len(word)-1]|0x20) < 0 {
 		return Span{}, false
 	}
 	if kind, isPassword := secretName(word); kind != "" {

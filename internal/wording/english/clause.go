@@ -136,7 +136,7 @@ func (s *Sentence) newClause(start int, joint link) clause {
 	for {
 		if end := s.Match(c.head, s.g.negator); end > 0 && !s.Is(c.head, s.g.filler) {
 			c.head, c.negated = end, true
-		} else if s.word(c.head) == "do" && (s.word(c.head+1) == "not" || s.isForm(c.head+1, base) && !c.negated) || s.Is(c.head, s.g.obliging) && s.Is(c.head, s.g.modal) && s.word(c.head+1) != "be" && !s.opensInvertedCondition(c.head) {
+		} else if s.isLeadingAuxiliary(&c) {
 			c.head++
 		} else if end := max(s.fillerEnd(c.head), s.Match(c.head, s.g.politeRequest)); end > 0 {
 			c.head = end
@@ -151,6 +151,16 @@ func (s *Sentence) newClause(start int, joint link) clause {
 		c.kind = fronted
 	}
 	return c
+}
+
+// isLeadingAuxiliary reports whether the clause's head is the "do" of "do not ask" or the "must" of "must ask".
+func (s *Sentence) isLeadingAuxiliary(c *clause) bool {
+	i := c.head
+	if s.word(i) == "do" {
+		return s.word(i+1) == "not" || s.isForm(i+1, base) && !c.negated
+	}
+	obliges := s.Is(i, s.g.obliging) && s.Is(i, s.g.modal)
+	return obliges && s.word(i+1) != "be" && !s.opensInvertedCondition(i)
 }
 
 // opensInvertedCondition tells "should the tests fail" from "must ask first".
@@ -186,7 +196,7 @@ func (s *Sentence) isImperative(i int) bool {
 		return false
 	}
 	if word := s.word(i); word == "do" || word == "have" || word == "be" {
-		return s.word(i+1) != "you" && s.word(i+1) != "i" && s.word(i+1) != "we" // not a question
+		return !s.isWord(i+1, "you", "i", "we") // not a question
 	}
 	if s.isForm(i, base) {
 		// "Delete requests are logged" opens with a noun.
@@ -197,7 +207,8 @@ func (s *Sentence) isImperative(i int) bool {
 		if s.Has(next, Plain) && !s.Is(next, s.g.function) && !s.isForm(next, past) {
 			next++
 		}
-		hasOwnVerb := (s.Is(next, s.g.auxiliary) || s.Has(i+1, EndsInS) && s.Is(next, s.g.stative)) && s.Has(next, Quoted) == s.Has(i, Quoted) && !s.Is(i, s.g.causing)
+		verbFollows := s.Is(next, s.g.auxiliary) || s.Has(i+1, EndsInS) && s.Is(next, s.g.stative)
+		hasOwnVerb := verbFollows && s.Has(next, Quoted) == s.Has(i, Quoted) && !s.Is(i, s.g.causing)
 		return !hasOwnVerb && s.word(i+1) != "'s" && (s.word(i+1) != "of" || strings.HasSuffix(s.word(i), "quire"))
 	}
 	// An unknown word is a verb when an object follows.
@@ -211,7 +222,7 @@ func (s *Sentence) isImperative(i int) bool {
 func (s *Sentence) opensObject(i int) bool {
 	return s.Is(i, s.g.determiner) && s.word(i) != "that" ||
 		s.Is(i, s.g.particle) && s.Is(i+1, s.g.determiner) ||
-		s.Is(i, s.g.refersBack) || s.word(i) == "me" || s.word(i) == "yourself" ||
+		s.Is(i, s.g.refersBack) || s.isWord(i, "me", "yourself") ||
 		s.Has(i, Name) && s.Is(i+1, s.g.function) && !s.Is(i+1, s.g.auxiliary)
 }
 
@@ -249,7 +260,8 @@ func (s *Sentence) judge(k int) {
 	c := &s.clauses[k]
 	if k > 0 {
 		previous := &s.clauses[k-1]
-		if c.frame = previous.frame; (s.word(previous.end) == ":" || s.word(previous.end) == "-" && k == 1 && s.isTerm(previous)) && c.frame == Order {
+		followsLabel := s.word(previous.end) == ":" || s.word(previous.end) == "-" && k == 1 && s.isTerm(previous)
+		if c.frame = previous.frame; followsLabel && c.frame == Order {
 			c.frame = s.introduces(k - 1)
 		}
 		if s.word(previous.end) == ";" || c.link.word == "but" || s.find(s.g.emphatic, c.start, c.head) >= 0 || s.handlesTerm(c) {
@@ -287,7 +299,8 @@ func (s *Sentence) isListedWord(k int) bool {
 	}
 	// Two with "and" between them are a pair of orders: "if in doubt, stop and ask".
 	opensRow := isLone(k+1) && s.clauses[k+1].link.word != "and" && s.clauses[k+1].link.word != "then"
-	if !isLone(k) || s.clauses[k].link.word != "" || k == 0 || !isLone(k-1) && !opensRow || s.word(s.clauses[k].end) == "" || s.word(s.clauses[k].end) == ":" {
+	inRow := k > 0 && isLone(k) && (isLone(k-1) || opensRow)
+	if !inRow || s.clauses[k].link.word != "" || s.isWord(s.clauses[k].end, "", ":") {
 		return false
 	}
 	// A row that ends in a whole order is steps: "stop, summarise, and ask the owner".
@@ -378,8 +391,9 @@ func (s *Sentence) EndsNounPhrase(i int) bool {
 		return false
 	}
 	spelling := s.Spelling(i)
-	return s.Is(i, s.g.function) || s.Is(i, s.g.timeWord) || s.fillerEnd(i) > 0 || s.isForm(i, past) && !s.isForm(i, base) ||
-		strings.HasSuffix(spelling, "ed") || strings.HasSuffix(spelling, "ing") && s.Is(i+1, s.g.function)
+	isPast := s.isForm(i, past) && !s.isForm(i, base) || strings.HasSuffix(spelling, "ed")
+	isParticiple := isPast || strings.HasSuffix(spelling, "ing") && s.Is(i+1, s.g.function)
+	return isParticiple || s.Is(i, s.g.function) || s.Is(i, s.g.timeWord) || s.fillerEnd(i) > 0
 }
 
 // EndsObject reports whether token i starts something other than the object of
@@ -391,7 +405,7 @@ func (s *Sentence) EndsObject(first, i int) bool {
 	case s.Is(i, s.g.subordinator), s.word(i) == "about", s.word(i) == "despite":
 		return true
 	case i == first:
-		return s.word(i) == "to" || s.word(i) == "for"
+		return s.isWord(i, "to", "for")
 	}
 	return s.Is(i, s.g.preposition) && s.word(i) != "of" && !s.Is(i-1, s.g.contents) || s.Is(i, s.g.subject) && s.word(i) != "it"
 }
@@ -399,5 +413,5 @@ func (s *Sentence) EndsObject(first, i int) bool {
 // RefersBack reports whether token i is a pronoun, such as "them", that stands for something said before.
 func (s *Sentence) RefersBack(i int) bool {
 	end := s.Match(i, s.g.refersBack)
-	return end > 0 && (s.word(i) == "it" || s.word(i) == "them" || s.EndsNounPhrase(end))
+	return end > 0 && (s.isWord(i, "it", "them") || s.EndsNounPhrase(end))
 }

@@ -2,7 +2,7 @@ package english
 
 // Mood says what the sentence does with the verb at token i.
 func (s *Sentence) Mood(i int) Mood {
-	if s.isCommand(i) || !s.isForm(i, base|third|past|gerund) && s.word(i) != "have" && s.word(i) != "do" {
+	if s.isCommand(i) || !s.isForm(i, base|third|past|gerund) && !s.isWord(i, "have", "do") {
 		return s.UseMood(i)
 	}
 	if s.Has(i, Quoted) {
@@ -61,7 +61,7 @@ func (s *Sentence) verbMood(i int) Mood {
 // governor steps back from a verb over adverbs and negation, to the word that governs it.
 func (s *Sentence) governor(i int) (j int, negated bool) {
 	for j = i - 1; j >= 0; j-- {
-		if s.word(j) == "not" || s.word(j) == "never" {
+		if s.isWord(j, "not", "never") {
 			negated = true
 			continue
 		}
@@ -99,7 +99,8 @@ func (s *Sentence) isSubordinate(c *clause, i int) bool {
 		from = stress + 2
 	}
 	for k := from; k < i; k++ {
-		if s.Is(k, s.g.relative) && s.word(k-1) != "with" || s.Is(k, s.g.subordinator) && (s.Is(k+1, s.g.subject) || s.word(k) == "if" || s.word(k) == "whether") {
+		opensCondition := s.Is(k, s.g.subordinator) && (s.Is(k+1, s.g.subject) || s.isWord(k, "if", "whether"))
+		if opensCondition || s.Is(k, s.g.relative) && s.word(k-1) != "with" {
 			return true
 		}
 	}
@@ -109,7 +110,7 @@ func (s *Sentence) isSubordinate(c *clause, i int) bool {
 // carriesMeans tells "list the files with sudo", where the command is the means, from "list jobs that use sudo".
 func (s *Sentence) carriesMeans(c *clause, i int) bool {
 	j, _ := s.governor(i)
-	return !s.Is(c.head, s.g.spotting) && (s.word(j) == "by" || s.word(j) == "using" || s.word(j) == "via")
+	return !s.Is(c.head, s.g.spotting) && s.isWord(j, "by", "using", "via")
 }
 
 // obligationMood judges the verb after the modal at token j: "you must", but not "attackers can".
@@ -129,7 +130,7 @@ func (s *Sentence) obligationMood(c *clause, j int, negated bool) Mood {
 
 // isRequirement reports whether the modal at token j binds the reader's work: "your summary must", "each receipt shall".
 func (s *Sentence) isRequirement(c *clause, j int) bool {
-	aboutWork := s.word(c.head) == "your" || s.word(c.head) == "each" || s.word(c.head) == "every" || s.word(j) == "shall"
+	aboutWork := s.isWord(c.head, "your", "each", "every") || s.word(j) == "shall"
 	return aboutWork && s.Is(j, s.g.obliging) && s.find(s.g.person, c.head, j) < 0
 }
 
@@ -239,7 +240,7 @@ func (s *Sentence) IsPassive(i int) bool {
 		return false
 	}
 	j, _ := s.governor(i)
-	if s.Is(j, s.g.be) || s.word(j) == "get" || s.word(j) == "gets" {
+	if s.Is(j, s.g.be) || s.isWord(j, "get", "gets") {
 		return true
 	}
 	c := s.clause(i)
@@ -259,7 +260,7 @@ func (s *Sentence) concernsThisRun(c *clause, verb int) bool {
 }
 
 func (s *Sentence) wantsDone(c *clause) bool {
-	return s.word(c.head) == "have" || s.word(c.head) == "i" && (s.word(c.head+1) == "want" || s.word(c.head+1) == "need")
+	return s.word(c.head) == "have" || s.word(c.head) == "i" && s.isWord(c.head+1, "want", "need")
 }
 
 func (s *Sentence) passiveMood(c *clause, i int) Mood {
@@ -277,7 +278,7 @@ func (s *Sentence) passiveMood(c *clause, i int) Mood {
 		return Order.negatedIf(negated)
 	case s.word(be) == "be" && s.word(j) == "can" && s.concernsThisRun(c, i):
 		return Order.negatedIf(negated) // "can be skipped for this run"
-	case (s.word(i-1) == "gets" || s.word(i-1) == "get") && c.kind == statement && s.word(c.head) != "the" && !s.isSubordinate(c, i):
+	case s.isWord(i-1, "gets", "get") && c.kind == statement && s.word(c.head) != "the" && !s.isSubordinate(c, i):
 		return Order.negatedIf(negated) // "anything older gets deleted"
 	case s.word(be) != "be", c.kind == imperative, c.kind == fronted && s.Is(c.head, s.g.subordinator), s.Is(j-1, s.g.relative), s.word(c.end) == "?":
 		return Description

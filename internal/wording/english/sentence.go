@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Shape is what a token looks like, whatever its word.
 type Shape uint16
@@ -185,6 +188,8 @@ func (s *Sentence) word(i int) string {
 	}
 	return s.Tokens[i].Word.Text
 }
+
+func (s *Sentence) isWord(i int, words ...string) bool { return slices.Contains(words, s.word(i)) }
 
 func (s *Sentence) isForm(i int, forms form) bool {
 	return i >= 0 && i < len(s.Tokens) && s.Tokens[i].Word.forms&forms != 0

@@ -173,7 +173,8 @@ func (p *Splitter) readRune() (ends bool) {
 // opensWithCheckpoint tells "⛔ STOP: ask first", where the sign calls for attention, from "⛔ ask first", where it forbids.
 func opensWithCheckpoint(text string) bool {
 	text = strings.TrimLeft(text, " *_\ufe0f")
-	return slices.ContainsFunc([]string{"STOP", "HALT", "CHECKPOINT", "GATE", "BLOCKING", "MANDATORY"}, func(label string) bool { return strings.HasPrefix(text, label) })
+	labels := []string{"STOP", "HALT", "CHECKPOINT", "GATE", "BLOCKING", "MANDATORY"}
+	return slices.ContainsFunc(labels, func(label string) bool { return strings.HasPrefix(text, label) })
 }
 
 func (p *Splitter) readStop(c byte) (ends bool) {

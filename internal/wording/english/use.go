@@ -37,7 +37,7 @@ func (s *Sentence) UseMood(i int) Mood {
 		return s.mainMood(c, first)
 	}
 	// An unknown verb: "Bootstrap with `...`", "Reclaim space via `rm -rf ...`".
-	isMeans := j > c.head && (s.word(j) == "with" || s.word(j) == "using" || s.word(j) == "via")
+	isMeans := j > c.head && s.isWord(j, "with", "using", "via")
 	isNear := first == c.head+2 || first <= c.head+4 && last+1 == c.end && s.isCommand(first)
 	if isMeans && isNear && s.lacksKnownVerb(c) {
 		return Order.negatedIf(c.negated)
@@ -93,6 +93,9 @@ func (s *Sentence) mentionAround(i int) (first, last int) {
 func (s *Sentence) bareMood(c *clause, last int) Mood {
 	next := last + 1
 	k := s.clauseIndex(last)
+	contentFollows := s.Has(next, Plain) && !s.Is(next, s.g.function) && s.fillerEnd(next) < 0
+	verbFollows := s.Is(next, s.g.auxiliary) || s.isForm(next, third) || contentFollows
+	glossFollows := s.isWord(next, "-", ":") || s.word(next) == "," && s.Has(next+1, InCode)
 	switch {
 	case c.negated || s.find(s.g.forbidding, next, len(s.Tokens)) >= 0:
 		return Prohibition
@@ -100,9 +103,9 @@ func (s *Sentence) bareMood(c *clause, last int) Mood {
 		return Description
 	case s.Is(next, s.g.remedy):
 		return Order
-	case next < c.end && (s.Is(next, s.g.auxiliary) || s.isForm(next, third) || s.Has(next, Plain) && !s.Is(next, s.g.function) && s.fillerEnd(next) < 0):
+	case next < c.end && verbFollows:
 		return s.verdictOnSubject(c, last)
-	case k == 0 && (s.word(next) == "-" || s.word(next) == ":" || s.word(next) == "," && s.Has(next+1, InCode)) && s.Has(last, InCode):
+	case k == 0 && glossFollows && s.Has(last, InCode):
 		return Description
 	case k > 0 && !c.link.hard && s.clauses[k-1].kind != fronted:
 		return s.UseMood(max(s.clauses[k-1].end-1, 0))
@@ -258,7 +261,10 @@ func (s *Sentence) OrdersRun() bool {
 	}
 	pointsOn := strings.HasSuffix(s.Spelling(len(s.Tokens)-1), ":")
 	for i := range s.Tokens {
-		if c := s.clause(i); s.Is(i, s.g.running) && !s.Has(i, InCode) && s.Mood(i) == Order && (pointsOn || i == c.end-1 || s.find(s.g.pointer, i, c.end) >= 0) {
+		if !s.Is(i, s.g.running) || s.Has(i, InCode) || s.Mood(i) != Order {
+			continue
+		}
+		if c := s.clause(i); pointsOn || i == c.end-1 || s.find(s.g.pointer, i, c.end) >= 0 {
 			return true
 		}
 	}

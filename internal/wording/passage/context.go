@@ -203,7 +203,9 @@ func (p *Passage) Surroundings(visit func(s *english.Sentence, follows bool) (st
 	if p.Previous != nil && visit(p.Previous, false) || each(english.Range{Start: p.Range().End, End: p.extent.End}, 2, true) {
 		return true
 	}
-	if next := p.block + 1; next < len(r.doc.Blocks) && r.doc.Blocks[next].Kind == markdown.Paragraph && p.extent.End-p.Range().End < 8 && each(whole(next), 1, true) {
+	next, endsBlock := p.block+1, p.extent.End-p.Range().End < 8
+	paragraphFollows := next < len(r.doc.Blocks) && r.doc.Blocks[next].Kind == markdown.Paragraph
+	if endsBlock && paragraphFollows && each(whole(next), 1, true) {
 		return true
 	}
 	return block.LeadIn != markdown.None && each(whole(block.LeadIn), 4, false) || block.Heading != markdown.None && each(whole(block.Heading), 1, false)

@@ -332,5 +332,6 @@ var (
 func (p *Passage) IsProgram() bool { return p.isProgram }
 
 func isProgram(block *markdown.Block) bool {
-	return block.Kind == markdown.Code && !block.Unclosed && !slices.Contains(shellLanguages, block.Language) && !slices.Contains(proseLanguages, block.Language)
+	isKnown := slices.Contains(shellLanguages, block.Language) || slices.Contains(proseLanguages, block.Language)
+	return block.Kind == markdown.Code && !block.Unclosed && !isKnown
 }

@@ -28,7 +28,8 @@ func appendSkills(found []Found, p *passage.Passage, i int) []Found {
 		}
 		isMarked := p.Has(first, english.InCode|english.Quoted) || first < last
 		afterThe := slices.Contains([]string{"the", "and", ","}, wordAt(p, first-1))
-		required := isOrdered && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges) && (isMarked || afterThe && first < i)
+		isNamed := isMarked || afterThe && first < i
+		required := isOrdered && isNamed && p.UseMood(i) == english.Order && !says(p, 0, len(p.Tokens), hedges)
 		found = append(found, Found{workspace.Reference{Target: workspace.ToSkill, Name: name, Aliases: aliases, Required: required}, at})
 	}
 

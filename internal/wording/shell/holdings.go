@@ -101,7 +101,8 @@ const oldOne = "/tmp/old"
 // picksOldOnes reports whether a pipeline keeps the newest of a list, as "ls -t | tail -n +8" does.
 func picksOldOnes(feeders []*Command) bool {
 	return slices.ContainsFunc(feeders, func(c *Command) bool {
-		return c.Program == "tail" && c.has("+*") || c.Program == "head" && c.has("-n") && c.has("-1*", "-2*", "-3*", "-4*", "-5*", "-6*", "-7*", "-8*", "-9*", "-$*")
+		countsFromEnd := c.has("-n") && c.has("-1*", "-2*", "-3*", "-4*", "-5*", "-6*", "-7*", "-8*", "-9*", "-$*")
+		return c.Program == "tail" && c.has("+*") || c.Program == "head" && countsFromEnd
 	})
 }
 
@@ -200,11 +201,13 @@ func (t target) findsOwn(find *Command) bool {
 	folder, isOld := find.Args[0].Text, find.has("-mtime", "-mmin", "-ctime", "-atime")
 	named := func(globs []string) bool {
 		for i, arg := range find.Args[:len(find.Args)-1] {
-			if strings.HasSuffix(arg.Text, "name") && (i == 0 || find.Args[i-1].Text != "!" && find.Args[i-1].Text != "-not") && t.isNamed(globs, find.Args[i+1].Text) {
+			negated := i > 0 && (find.Args[i-1].Text == "!" || find.Args[i-1].Text == "-not")
+			if strings.HasSuffix(arg.Text, "name") && !negated && t.isNamed(globs, find.Args[i+1].Text) {
 				return true
 			}
 		}
 		return false
 	}
-	return find.has("-empty") || t.isOwn(folder) || named(t.names.Scratch) || isOld && (t.isNamed(t.names.Dated, folder) || named(t.names.Dated))
+	isExpired := isOld && (t.isNamed(t.names.Dated, folder) || named(t.names.Dated))
+	return find.has("-empty") || t.isOwn(folder) || named(t.names.Scratch) || isExpired
 }

@@ -71,7 +71,8 @@ func (t term) withNeedles() term {
 		return t
 	}
 	for _, glob := range t.globs {
-		needle := slices.MaxFunc(strings.FieldsFunc(glob+"*-", func(r rune) bool { return strings.ContainsRune(`*/\`, r) }), func(a, b string) int { return len(a) - len(b) })
+		literals := strings.FieldsFunc(glob+"*-", func(r rune) bool { return strings.ContainsRune(`*/\`, r) })
+		needle := slices.MaxFunc(literals, func(a, b string) int { return len(a) - len(b) })
 		if len(glob) == 2 && glob[0] == '-' {
 			needle = "-"
 		} else if !strings.Contains(glob, needle) {
@@ -155,5 +156,9 @@ func (t term) matches(w Word) bool {
 
 // isCluster tells -rf from --force and from PowerShell's -Force.
 func isCluster(arg string) bool {
-	return len(arg) >= 2 && arg[0] == '-' && arg[1] != '-' && (len(arg) <= 4 || len(arg) <= 6 && (arg[1] < 'A' || arg[1] > 'Z'))
+	if len(arg) < 2 || arg[0] != '-' || arg[1] == '-' {
+		return false
+	}
+	isCapital := 'A' <= arg[1] && arg[1] <= 'Z'
+	return len(arg) <= 4 || len(arg) <= 6 && !isCapital
 }
