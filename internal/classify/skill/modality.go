@@ -88,12 +88,9 @@ func declaredModalities(source *Source, front *tree.Node) (declared []Modality, 
 		}
 	}
 	for _, f := range append(source.instructions(), source.definitions()...) {
-		for _, key := range [][2]string{{"active", "Hours"}, {"isolated", "Session"}} {
-			// The search starts at the capital, which is rarer than any small letter.
-			if occurs(f.text, key[1], func(before, after string) bool {
-				return strings.HasSuffix(before, key[0]) && strings.HasPrefix(strings.TrimPrefix(after, `"`), ":")
-			}) {
-				add(heartbeat, "`"+key[0]+key[1]+":`")
+		for _, key := range []string{"activeHours", "isolatedSession"} {
+			if strings.Contains(f.text, key+":") || strings.Contains(f.text, key+`":`) {
+				add(heartbeat, "`"+key+":`")
 			}
 		}
 	}

@@ -127,7 +127,7 @@ func anyText(test func(text string) bool, extensions ...string) func(*Source) bo
 }
 
 func inFiles(weight float64, literal string, extensions ...string) signal {
-	return sign(weight, "`"+literal+"`", anyText(func(text string) bool { return containsKey(text, literal) }, extensions...))
+	return sign(weight, "`"+literal+"`", anyText(func(text string) bool { return strings.Contains(text, literal) }, extensions...))
 }
 
 func inFrontMatter(weight float64, name string, keys ...string) signal {
@@ -189,13 +189,6 @@ func occurs(text, literal string, fits func(before, after string) bool) bool {
 			return true
 		}
 	}
-}
-
-// containsKey is strings.Contains for a snake_case key. Searching from its
-// underscore, which is rare in prose, is several times faster than from a letter.
-func containsKey(text, key string) bool {
-	split := strings.IndexByte(key, '_')
-	return occurs(text, key[split:], func(before, _ string) bool { return strings.HasSuffix(before, key[:split]) })
 }
 
 func startsName(text string) bool {
