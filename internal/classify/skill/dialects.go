@@ -48,10 +48,9 @@ func runtimeSupport(source *Source, d *document, runtime string) []support {
 	if d.front.Child("schedule") != nil || d.front.Child("cron") != nil {
 		add(scheduled, 2*decisive, "the front matter has a schedule")
 	}
-	on := d.front.Child("on")
-	if events := wordsIn(on); strings.Contains(events, "schedule") || strings.Contains(events, "daily") {
+	if events := spelling(d.front, "on"); strings.Contains(events, "schedule") || strings.Contains(events, "daily") {
 		add(scheduled, decisive, "`on:` in the front matter has a schedule")
-	} else if on != nil {
+	} else if d.front.Child("on") != nil {
 		add(eventTriggered, decisive, "`on:` in the front matter names events")
 	}
 	if d.front.Child("hooks") != nil && runtime != "openclaw" {

@@ -7,14 +7,13 @@ import (
 	"github.com/sweepd/sweepd/internal/classify/lexicon"
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/tree"
-	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 // zone is where in a skill a cue stands. The nearer the top, the more it says about the whole.
 type zone int
 
 const (
-	inSummary zone = iota // the name and the description's first sentence
+	inSummary zone = iota // the name, and the description up to its first ". "
 	inDescription
 	inHeading
 	inBody
@@ -71,9 +70,9 @@ func (d *document) readFrontMatter(front *tree.Node) {
 	if d.front == nil {
 		d.front = front
 	}
-	name, description := wordsIn(front.Child("name")), wordsIn(front.Child("description"))
-	summary, rest := english.CutSentence(description)
-	summary = strings.TrimLeft(summary, "\"'- ")
+	name, description := spelling(front, "name"), spelling(front, "description")
+	summary, rest, _ := strings.Cut(description, ". ")
+	summary = strings.TrimLeft(summary, "\"'>|- \t\r\n")
 	verb, _, _ := strings.Cut(summary, " ")
 	d.scan(verb, inOpening)
 	d.scan(name, inSummary)

@@ -17,11 +17,19 @@ func splitFrontMatter(text string) (front *tree.Node, body string) {
 	return front, text[:layout.Open] + text[layout.Body:]
 }
 
-// wordsIn joins a value with the keys and values below it.
-func wordsIn(n *tree.Node) string {
-	words := []string{n.String()}
-	for _, item := range n.Items() {
-		words = append(words, item.Key, wordsIn(item))
+// spelling returns a key's value as the file spells it, with the lines under it.
+// The cues take a line end for a clause's start, which folding the value would lose.
+func spelling(front *tree.Node, key string) string {
+	n := front.Child(key)
+	if n == nil {
+		return ""
 	}
-	return strings.TrimSpace(strings.Join(words, " "))
+	end := len(n.Source.Content)
+	for _, other := range front.Items() {
+		if other.KeyOffset > n.KeyOffset {
+			end = min(end, other.KeyOffset)
+		}
+	}
+	_, value, _ := strings.Cut(n.Source.Content[n.KeyOffset:end], ":")
+	return strings.TrimSpace(value)
 }

@@ -78,12 +78,15 @@ func declaredModalities(source *Source, front *tree.Node) (declared []Modality, 
 		}
 	}
 	for _, key := range []string{"modality", "secondary_modalities"} {
-		value, _, _ := strings.Cut(wordsIn(front.Child(key)), "#")
-		for _, word := range strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" \t\r\n,+[]\"'", r) }) {
-			if i := slices.Index(modalities, Modality(strings.ReplaceAll(strings.ToLower(word), "-", "_"))); i >= 0 {
-				add(modalities[i], "`"+key+":` in the front matter")
-			} else if word != "-" {
-				warnings = append(warnings, fmt.Sprintf("%s: %q is not one of the eight modalities and was ignored", key, word))
+		value := spelling(front, key)
+		for line := range strings.Lines(value) {
+			line, _, _ = strings.Cut(line, "#")
+			for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n,+[]\"'", r) }) {
+				if i := slices.Index(modalities, Modality(strings.ReplaceAll(strings.ToLower(word), "-", "_"))); i >= 0 {
+					add(modalities[i], "`"+key+":` in the front matter")
+				} else if word != "-" {
+					warnings = append(warnings, fmt.Sprintf("%s: %q is not one of the eight modalities and was ignored", key, word))
+				}
 			}
 		}
 	}

@@ -22,11 +22,11 @@ func (d *document) tools(phases int) axis[Variant] {
 	c := &d.calls
 	factors := [zoneCount]float64{2, 1.5, 1, 1}
 	directed := d.weigh(choosesTools, factors) + float64(min(c.namedTools, 3))
-	if strings.Contains(wordsIn(d.front.Child("requires")), "mcp") {
+	if strings.Contains(spelling(d.front, "requires"), "mcp") {
 		directed += 4
 	}
 	fetches := d.weigh(fetchesInput, factors)
-	allowed := wordsIn(d.front.Child("allowed-tools"))
+	allowed := spelling(d.front, "allowed-tools")
 	// Among many code samples, a few commands are samples too.
 	isReference := c.sourceFences > 2*c.shellFences && c.sourceFences >= 3 || d.isAboutBuilding() && phases < fewestPhases && c.fixed < 3
 	spellsOut := c.shellFences > 0 || c.fixed > 0 || c.total() > 3
