@@ -19,7 +19,7 @@ type Line struct {
 	// Fenced is true from a fence's opening line to its closing one.
 	Fenced, OpensFence bool
 	Language           string
-	// Level and Title are set on the first line of a heading.
+	// Level and Title are set on the first line of a heading that is not quoted.
 	Level int
 	Title string
 }
@@ -47,7 +47,7 @@ func Lines(content string) iter.Seq[Line] {
 				line.Fenced, line.OpensFence, line.Language = true, fences[0].start >= start, fences[0].language
 			}
 			for ; len(blocks) > 0 && blocks[0].Start < end; blocks = blocks[1:] {
-				if block := &blocks[0]; block.Kind == Heading {
+				if block := &blocks[0]; block.Kind == Heading && !block.Quoted {
 					line.Level, line.Title = int(block.Level), doc.Text[block.Start:block.End]
 				}
 			}
