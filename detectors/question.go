@@ -3,6 +3,8 @@ package detectors
 import (
 	"slices"
 	"strings"
+
+	"github.com/sweepd/sweepd/internal/wording/english"
 )
 
 var (
@@ -64,11 +66,8 @@ func splitSentences(text string) (sentences []string) {
 		if strings.Trim(marker, "-*•>.)0123456789") == "" && !endsInDigit {
 			continue
 		}
-		start := 0
-		for i := 1; i <= len(line); i++ {
-			if i == len(line) || line[i] == ' ' && strings.IndexByte(".?!", line[i-1]) >= 0 {
-				sentences, start = append(sentences, strings.TrimSpace(line[start:i])), i
-			}
+		for sentence := range english.Sentences(line) {
+			sentences = append(sentences, strings.TrimSpace(sentence))
 		}
 	}
 	return sentences
