@@ -2,6 +2,7 @@ package detectors
 
 import (
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // detectFileProblems passes on what readers found, and ties a fault that stops a whole store to each of its jobs.
@@ -10,7 +11,9 @@ func detectFileProblems(in *Input, found *findings) {
 	*found = append(*found, in.Problems...)
 	own := func(owner *Item, problems []Finding) {
 		for _, problem := range problems {
-			problem.Owner = owner
+			if problem.Owner = owner; problem.Refuted {
+				problem.As(reports.Info).Message += "; a run since the last change went well all the same"
+			}
 			*found = append(*found, problem)
 		}
 	}

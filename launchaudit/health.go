@@ -1,6 +1,7 @@
 package launchaudit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sweepd/sweepd/reports"
@@ -17,8 +18,9 @@ func Health(items []*Item, findings []Finding) []reports.Health {
 		if f.Severity == reports.Info {
 			continue
 		}
-		rank := slices.Index(ailments, f.Rule.Health)
-		if f.Rule.Health == reports.WontStart && f.Severity != reports.Error {
+		implied := cmp.Or(f.Health, f.Rule.Health)
+		rank := slices.Index(ailments, implied)
+		if implied == reports.WontStart && f.Severity != reports.Error {
 			rank = len(ailments) - 1 // a suspicion is no proof that it will not start
 		}
 		for _, item := range f.Involved() {

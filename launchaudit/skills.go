@@ -17,74 +17,89 @@ func (w *walk) resolveSkill(at step, ref workspace.Reference) []Document {
 		ref.Target, ref.Name = workspace.ToFile, filepath.Join(strings.TrimSuffix(name, "SKILL.md"), "SKILL.md")
 		return w.resolve(at, ref)
 	}
-	if documents := w.resolveCommand(ref); documents != nil {
-		return documents
+	found, refusal := w.findSkill(ref, name)
+	// Skills name each other loosely, so only the job's own word counts as a need.
+	isNeeded := ref.Declared || ref.Required && at.owner == w.from
+	isBuiltIn := slices.Contains(w.ws.BuiltInCommands, name) || strings.Contains(ref.Name, ":") || slices.Contains(w.job.Skills.Bundled, name)
+	switch {
+	case refusal != "" && isNeeded:
+		w.missing(at, ref, "%s", refusal)
+	case found != nil || !isNeeded:
+	case isBuiltIn && !ref.Declared:
+		w.isWithheld(at, workspace.SkillUse{Reference: ref})
+	default:
+		w.missingSkill(at, ref, name)
 	}
-	var found []string
+	var all []Document
+	for _, path := range found {
+		documents, _ := w.library.Open(path)
+		use := workspace.SkillUse{Reference: ref, Path: path}
+		if len(documents) > 0 && documents[0].Owner != nil && documents[0].Owner.Skill != nil {
+			use.Skill = documents[0].Owner
+		}
+		if w.isWithheld(at, use) {
+			continue
+		}
+		if use.Skill != nil {
+			w.checkInvocable(at, ref, use.Skill)
+			w.skillDirs = append(w.skillDirs, use.Skill.Skill.Dir)
+		}
+		all = append(all, documents...)
+	}
+	return all
+}
+
+// isWithheld reports whether the runtime is sure not to load a skill. It adds a finding if the job's own prompt asks for the skill.
+func (w *walk) isWithheld(at step, use workspace.SkillUse) bool {
+	if w.job.Skills.Withholds == nil {
+		return false
+	}
+	use.SkillIndex = w.library
+	obstacle := w.job.Skills.Withholds(use)
+	if obstacle != nil && at.owner == w.from {
+		w.add(at, use.Reference, obstacle.Rule, obstacle.Message).As(obstacle.Severity).Help = obstacle.Help
+	}
+	return obstacle != nil && obstacle.Severity == reports.Error
+}
+
+// findSkill returns the files that the job's runtime would load for a reference. A skill beats a command file.
+func (w *walk) findSkill(ref workspace.Reference, name string) (files []string, refusal string) {
+	if w.job.Skills.Find != nil {
+		return w.job.Skills.Find(ref, w.library)
+	}
 	for _, name := range append([]string{name}, ref.Aliases...) {
-		if found = w.loadable(name); found != nil {
-			break
+		if path := w.inSkillDirs(name); path != "" {
+			return []string{path}, ""
 		}
 	}
-	if found == nil {
-		isBuiltIn := slices.Contains(w.ws.BuiltInCommands, name) || strings.Contains(ref.Name, ":") || slices.Contains(w.job.BundledSkills, name)
-		// Skills name each other loosely, so only the job's own word counts as a need.
-		if ref.Declared || ref.Required && at.owner == w.from && !isBuiltIn {
-			w.missingSkill(at, ref, name)
-		}
-		return nil
-	}
-	if len(found) > 1 && w.job.UniqueSkills && ref.Declared {
-		w.missing(at, ref, "The skill %q is in both %s and %s, and this runtime refuses such a name", name, w.show(found[0]), w.show(found[1]))
-	}
-	documents, _ := w.library.Open(found[0])
-	if len(documents) > 0 && documents[0].Owner != nil && documents[0].Owner.Skill != nil {
-		w.checkInvocable(at, ref, documents[0].Owner)
-		w.skillDirs = append(w.skillDirs, documents[0].Owner.Skill.Dir)
-	}
-	return documents
-}
-
-func (w *walk) resolveCommand(ref workspace.Reference) []Document {
-	for i := 0; i < len(w.job.CommandDirs) && ref.Target == workspace.ToSlash; i++ {
-		for _, dir := range append([]string{w.job.CommandDirs[i]}, w.library.Folders(w.job.CommandDirs[i])...) {
-			if documents, exists := w.library.Open(filepath.Join(dir, strings.ReplaceAll(ref.Name, ":", "/")+".md")); exists {
-				return documents
+	for i := 0; i < len(w.job.Skills.CommandDirs) && ref.Target == workspace.ToSlash; i++ {
+		top := w.job.Skills.CommandDirs[i]
+		for _, dir := range append([]string{top}, w.library.Folders(top)...) {
+			if path := filepath.Join(dir, strings.ReplaceAll(ref.Name, ":", "/")+".md"); w.library.Exists(path) {
+				return []string{path}, ""
 			}
 		}
 	}
-	return nil
+	for _, name := range append([]string{name}, ref.Aliases...) {
+		if anywhere, _ := w.library.Skills(filepath.Base(name)); len(anywhere) > 0 && !w.job.Skills.Closed {
+			return anywhere[:1], ""
+		}
+	}
+	return nil, ""
 }
 
-// loadable returns the skills of that name that the job's runtime would load, looking outside the roots if need be.
-func (w *walk) loadable(name string) (found []string) {
+// inSkillDirs returns the skill of that name in the first of the runtime's folders that has one, looking outside the roots if need be.
+func (w *walk) inSkillDirs(name string) string {
 	inRoots, _ := w.library.Skills(filepath.Base(name))
-	for _, dir := range w.job.SkillDirs {
-		for _, path := range inRoots {
-			if strings.HasPrefix(path, dir+"/") && !slices.Contains(found, path) {
-				found = append(found, path)
-			}
+	for _, dir := range w.job.Skills.Dirs {
+		if i := slices.IndexFunc(inRoots, func(path string) bool { return strings.HasPrefix(path, dir+"/") }); dir != "" && i >= 0 {
+			return inRoots[i]
+		}
+		if path := filepath.Join(dir, name, "SKILL.md"); dir != "" && w.library.Exists(path) {
+			return path
 		}
 	}
-	if found != nil {
-		return found
-	}
-	for _, dir := range w.job.SkillDirs {
-		homes := []string{dir}
-		if w.job.UniqueSkills {
-			homes = append(homes, w.library.Folders(dir)...)
-		}
-		for _, home := range homes {
-			isHidden := home != dir && strings.HasPrefix(filepath.Base(home), ".")
-			if path := filepath.Join(home, name, "SKILL.md"); dir != "" && !isHidden && w.library.Exists(path) {
-				return []string{path}
-			}
-		}
-	}
-	if len(inRoots) > 0 && !w.job.OnlySkillDirs {
-		return inRoots[:1]
-	}
-	return nil
+	return ""
 }
 
 func (w *walk) missingSkill(at step, ref workspace.Reference, name string) {
@@ -106,7 +121,7 @@ func (w *walk) missingSkill(at step, ref workspace.Reference, name string) {
 }
 
 func (w *walk) checkInvocable(at step, ref workspace.Reference, skill *Item) {
-	typed := w.job.SlashIsTyped && ref.Target == workspace.ToSlash && ref.Opens
+	typed := w.job.Skills.SlashIsTyped && ref.Target == workspace.ToSlash && ref.Opens
 	isNeeded := at.owner == w.from || ref.Required
 	isModelsChoice := !ref.Preloaded && !typed && !w.from.Attended
 	if skill.Skill.NotInvocable.Line == 0 || !isNeeded || !isModelsChoice {

@@ -65,6 +65,7 @@ type Item struct {
 	// Timeline has a character for each of the 168 hours from the one in which
 	// the sweep started: '1' if the job fires in it, else '0'.
 	Timeline       string         `json:"timeline,omitempty"`
+	Setup          Setup          `json:"setup,omitzero"`
 	Classification Classification `json:"classification"`
 	// Unchecked lists the parts of the item that could not be judged. It changes neither Health nor the report's Complete.
 	Unchecked []Unchecked `json:"unchecked"`
@@ -81,10 +82,11 @@ type Aspect string
 
 // The aspects that can go unchecked.
 const (
-	Wording    Aspect = "wording"
-	Schedule   Aspect = "schedule"
-	References Aspect = "references"
-	Command    Aspect = "command"
+	Wording     Aspect = "wording"
+	Schedule    Aspect = "schedule"
+	References  Aspect = "references"
+	Command     Aspect = "command"
+	Permissions Aspect = "permissions"
 )
 
 // Health answers, for one item, whether it will start, finish alone and stay within bounds.
@@ -145,6 +147,8 @@ type Finding struct {
 	Fingerprint string   `json:"fingerprint"`
 	// Unattended is true for a finding about a job or a queue item, or on the path of one that nobody watches.
 	Unattended bool `json:"unattended"`
+	// Diagnosis is set on run/failing.
+	Diagnosis Diagnosis `json:"diagnosis,omitempty"`
 	// Source is "model" for a finding that a model added.
 	Source string `json:"source,omitempty"`
 	// Reason says why a finding is suppressed; Note is a waiver's own reason.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/launchaudit"
 	"github.com/sweepd/sweepd/reports"
@@ -31,6 +32,9 @@ func (s *Sweeper) report(lib *library, judged judgement, request Request) *repor
 			Kind: string(item.Kind), Format: item.Format, Path: workspace.Relative(lib.base, item.Place.Path),
 			Enabled: item.Enabled, Health: health, NextRuns: []time.Time{}, Classification: item.Classification,
 			Unchecked: launchaudit.Unchecked(lib.ws, item),
+		}
+		if item.Job != nil && !lib.bounds.excludes(item.Place.Path) {
+			report.Items[i].Setup = setupOf(item, lib.base)
 		}
 		lib.bounds.concealItem(&report.Items[i], item)
 		if item.Queue != nil {
@@ -59,6 +63,16 @@ func (s *Sweeper) report(lib *library, judged judgement, request Request) *repor
 	return report
 }
 
+func setupOf(item *workspace.Item, base string) reports.Setup {
+	setup := item.Job.Setup
+	setup.Model, setup.TimeLimitSeconds = item.Model, int(item.Job.Timeout.Seconds())
+	setup.Workspace = workspace.Relative(base, setup.Workspace)
+	for _, text := range []*string{&setup.Agent, &setup.Workspace, &setup.Model, &setup.ModelFrom, &setup.Delivery} {
+		*text = workspace.Clip(secret.Redact(*text), 200)
+	}
+	return setup
+}
+
 func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.Item]int) reports.Finding {
 	out := reports.Finding{
 		Rule: f.Rule.ID, Severity: f.Severity, Item: secret.Redact(f.ItemID()),
@@ -67,6 +81,9 @@ func publishFinding(f *workspace.Finding, base string, indexes map[*workspace.It
 		Fingerprint: f.Fingerprint, Source: f.Source, Reason: f.Reason,
 	}
 	out.Unattended = f.ConcernsAJob()
+	if f.Rule == rule.RunFailing {
+		out.Diagnosis = f.Diagnosis
+	}
 	if f.Place.Excerpt != nil {
 		out.Match = f.Place.Excerpt.Marked
 	}

@@ -103,6 +103,14 @@ type Finding struct {
 	// Source is "model" for a finding that a model added.
 	Source string
 
+	// Diagnosis is the kind of cause, for a failure that was recorded or is foreseen.
+	Diagnosis reports.Diagnosis
+	// Health, if set, replaces the rule's.
+	Health reports.Health
+
+	// Refuted marks a forecast that a later run contradicts.
+	Refuted bool
+
 	// Gap marks a fault that kept part of a store from being checked.
 	Gap bool
 	// WholeStore marks a fault that touches every job of the store that it is in.

@@ -88,6 +88,8 @@ type Job struct {
 	ZoneOmitted bool
 	// ChecksDay marks a command that tests the date itself.
 	ChecksDay bool
+	// Edited is when the owner last changed the job, if that is known.
+	Edited time.Time
 	// Ends is when the job stops being scheduled, if ever.
 	Ends    time.Time
 	Timeout time.Duration
@@ -103,25 +105,20 @@ type Job struct {
 	Variant string
 	// Runner is the agent or goal that the job belongs to. Equal jobs of two runners are different work.
 	Runner string
-	// BundledSkills are those that the runtime brings with it.
-	BundledSkills []string
 	// Dirs are where relative paths are looked for. With DirsKnown, a path in none of them is missing.
 	Dirs      []string
 	DirsKnown bool
-	// SkillDirs and CommandDirs are where the runtime looks for skills and command files.
-	SkillDirs, CommandDirs []string
-	// OnlySkillDirs marks a runtime that is known to look nowhere else.
-	OnlySkillDirs bool
+	Skills    Skills
+	// Policy is nil for a job whose runtime is unknown.
+	Policy Policy
+	// Setup is how the runtime will run the job. The item's Model and the Timeout are added to it in the report.
+	Setup reports.Setup
 	// Disposable marks a job that runs on a machine which is made for the run.
 	Disposable bool
 	// OnEvent marks a job that something other than the clock starts.
-	OnEvent bool
-	// UniqueSkills marks a runtime that refuses a skill name found in two places.
-	UniqueSkills bool
-	// SlashIsTyped marks a runtime that takes a prompt's opening "/name" as typed by a person.
-	SlashIsTyped bool
-	Runs         Runs
-	Commands     Commands
+	OnEvent  bool
+	Runs     Runs
+	Commands Commands
 }
 
 // Commands are the runtime's own ways to change a job, as argument lists. SetPrompt takes the new prompt last.
@@ -151,6 +148,8 @@ type Runs struct {
 	Error, DeliveryError string
 	// DisabledBecause is the runtime's reason for switching the job off itself.
 	DisabledBecause string
+	// Reason is the runtime's own word for the kind of the last error.
+	Reason string
 	// Untold marks a job whose results go to nobody.
 	Untold bool
 	// Output is the end of the last run's reply. HasOutput is false if none is kept, or silence is normal.
@@ -208,6 +207,7 @@ type Skill struct {
 	// Scope is the folder of skills that this one is in. Home is equal for scopes that one runtime reads together.
 	Scope, Home string
 	NamePlace   Place
+	Keys        Keys
 	// NotInvocable is where the skill forbids the model to start it. Its Line is 0 if it does not.
 	NotInvocable Place
 }

@@ -32,9 +32,9 @@ func desktopTask(r *reader.Reading) reader.Item {
 	home := paths.Up(r.Path, 3)
 	job := item.Job
 	job.Dirs = append(job.Dirs, r.Dir())
-	job.SkillDirs = append(append(job.SkillDirs, filepath.Join(home, "skills")), reader.SkillHomes(paths.Up(home, 1))...)
-	job.SkillDirs = append(job.SkillDirs, filepath.Join(home, "plugins"))
-	job.CommandDirs = append(job.CommandDirs, filepath.Join(home, "commands"))
+	job.Skills.Dirs = append(append(job.Skills.Dirs, filepath.Join(home, "skills")), reader.SkillHomes(paths.Up(home, 1))...)
+	job.Skills.Dirs = append(job.Skills.Dirs, filepath.Join(home, "plugins"))
+	job.Skills.CommandDirs = append(job.Skills.CommandDirs, filepath.Join(home, "commands"))
 	job.Commands.Advice = "Edit the task's SKILL.md, or change the task in the Claude app; never edit the registry, which the app overwrites."
 	readTranscript(r, item, filepath.Join(home, "projects"))
 	return item
@@ -57,7 +57,7 @@ func readDesktopRegistry(r *reader.Reading, _ *tree.Node, records []*tree.Node) 
 		item.Place = entry.Place
 		item.WorksInDeclared(record.Get("cwd"), r.Dir())
 		// Only the registry says in which project a task runs, and that it is started by hand.
-		job.OnlySkillDirs, job.OnEvent = true, record.Get("cronExpression", "fireAt") == nil
+		job.Skills.Closed, job.OnEvent = true, record.Get("cronExpression", "fireAt") == nil
 		readDesktopSchedule(item, record, len(records)-1)
 		switch mode := record.Get("permissionMode"); mode.Lower() {
 		case "bypasspermissions":

@@ -39,7 +39,7 @@ func readTasks(r *reader.Reading, _ *tree.Node, records []*tree.Node) {
 		item.RequireKind(record.Get("prompt"), tree.String, "text")
 		item.AddText(record.Get("prompt"), workspace.Prompt)
 		reader.WorksIn(job, paths.Up(r.Path, 2))
-		job.OnlySkillDirs = true
+		job.Skills.Closed = true
 		job.Commands.Advice = "Ask Claude Code to delete the task (CronDelete) and create it again (CronCreate)."
 		job.Runs.LastAt = reader.TimeOf(record.Get("lastFiredAt"))
 

@@ -72,8 +72,8 @@ func readAutomation(r *reader.Reading) bool {
 	item.Texts = append(item.Texts, workspace.Text{Text: file.Whole(), Path: r.Path, Role: workspace.Data})
 
 	home := paths.Up(r.Path, 3)
-	job.SkillDirs = append(reader.SkillHomes(paths.Up(home, 1)), filepath.Join(home, "skills"))
-	job.OnlySkillDirs = true
+	job.Skills.Dirs = append(reader.SkillHomes(paths.Up(home, 1)), filepath.Join(home, "skills"))
+	job.Skills.Closed = true
 	for _, dir := range record.Get("cwds").Items() {
 		item.WorksInDeclared(dir, paths.Up(home, 1))
 	}

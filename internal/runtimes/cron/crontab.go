@@ -144,7 +144,7 @@ func (c *crontab) readJob(line source.Text) {
 	c.checkCommand(item, line, start)
 
 	home := cmp.Or(paths.InHome("", "."), c.Dir())
-	job.SkillDirs, job.CommandDirs = reader.SkillHomes(home), reader.CommandHomes(home)
+	job.Skills.Dirs, job.Skills.CommandDirs = reader.SkillHomes(home), reader.CommandHomes(home)
 	startsAgent := launch.Follow(c.Reading, item, commandline.Parse(c.Path, command, home, c.settings), c.settings["PATH"])
 	job.Dirs = append(job.Dirs, c.Dir(), home)
 	if startsAgent {

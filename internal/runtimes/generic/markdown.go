@@ -64,8 +64,8 @@ func readScheduledMarkdown(r *reader.Reading) bool {
 		return false
 	}
 	item.Job.Dirs = append(item.Job.Dirs, r.Dir(), r.Root)
-	item.Job.SkillDirs = append(item.Job.SkillDirs, reader.SkillHomes(r.Root)...)
-	item.Job.CommandDirs = append(item.Job.CommandDirs, reader.CommandHomes(r.Root)...)
+	item.Job.Skills.Dirs = append(item.Job.Skills.Dirs, reader.SkillHomes(r.Root)...)
+	item.Job.Skills.CommandDirs = append(item.Job.Skills.CommandDirs, reader.CommandHomes(r.Root)...)
 	if mode := p.Keys.Get("mode"); format == "cline" && mode.Lower() == "yolo" {
 		item.Report(rule.PermissionBypass, item.At(mode), "Runs in Cline's yolo mode, which approves every tool call")
 	} else if format == "cline" && mode == nil {

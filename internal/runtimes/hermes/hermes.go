@@ -55,7 +55,7 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 		job, state := item.Job, record.Get("state").Lower()
 		item.Enabled = item.Enabled && state != "paused" && state != "completed"
 		item.Model = cmp.Or(record.Get("model").String(), home.model)
-		job.SkillDirs, job.UniqueSkills, job.OnlySkillDirs = slices.Clone(home.skillDirs), true, true
+		job.Skills = workspace.Skills{Dirs: slices.Clone(home.skillDirs), Closed: true}
 		job.Dirs = []string{filepath.Join(home.dir, "scripts"), home.dir}
 		job.Commands = workspace.Commands{
 			SetPrompt: []string{"hermes", "cron", "edit", item.ID, "--prompt"},

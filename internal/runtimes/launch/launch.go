@@ -80,7 +80,7 @@ func (l *launch) finish() {
 	item.Job.HasWork = item.Job.HasWork || l.unknown || len(l.missing) > 0
 	// What the shell fills in at run time may hold the directive.
 	item.Job.Exempt = len(l.texts) == 0 || strings.HasPrefix(l.texts[0].Content, "$")
-	item.Job.SlashIsTyped = true
+	item.Job.Skills.SlashIsTyped = true
 	if l.unknown && len(l.texts) == 0 {
 		item.LeaveUnchecked(reports.Command, "its prompt is only known at run time")
 		l.Skipf("the prompt of line %d is only known at run time, so it was not checked", item.Place.Line)

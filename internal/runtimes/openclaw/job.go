@@ -27,11 +27,11 @@ func readJob(r *reader.Reading, home stateDir, record *tree.Node) reader.Item {
 		switchedOff(r, item)
 	}
 	item.Model, job.Timeout = payload.Get("model").String(), reader.TimeoutOf(payload)
-	job.Runner, job.BundledSkills = record.Get("agentId").String(), bundledSkills
+	job.Runner, job.Skills.Bundled = record.Get("agentId").String(), bundledSkills
 	work := workspaceOf(r, home, job.Runner)
 	job.Dirs, job.DirsKnown = []string{work, home.dir}, job.Runner == "" && r.Files.Exists(work)
-	job.SkillDirs = slices.Concat(reader.SkillHomes(work), []string{filepath.Join(home.dir, "skills"), filepath.Join(home.dir, "extensions")}, home.extraSkillDirs)
-	job.OnlySkillDirs = r.Files.Exists(work)
+	job.Skills.Dirs = slices.Concat(reader.SkillHomes(work), []string{filepath.Join(home.dir, "skills"), filepath.Join(home.dir, "extensions")}, home.extraSkillDirs)
+	job.Skills.Closed = r.Files.Exists(work)
 	job.Variant = reader.Flatten(record.Get("delivery.to"))
 	job.Commands.Disable = []string{"openclaw", "cron", "disable", item.ID}
 	job.Commands.Inspect = []string{"openclaw", "cron", "runs", item.ID}

@@ -10,9 +10,10 @@ import (
 
 // WorksIn says in which folder a job runs.
 func WorksIn(job *workspace.Job, dir string) {
+	job.Setup.Workspace = dir
 	job.Dirs, job.DirsKnown = append(job.Dirs, dir), true
-	job.SkillDirs = append(job.SkillDirs, SkillHomes(dir)...)
-	job.CommandDirs = append(job.CommandDirs, CommandHomes(dir)...)
+	job.Skills.Dirs = append(job.Skills.Dirs, SkillHomes(dir)...)
+	job.Skills.CommandDirs = append(job.Skills.CommandDirs, CommandHomes(dir)...)
 }
 
 // WorksInDeclared is WorksIn for a folder that a field names, and that may be gone.

@@ -66,3 +66,21 @@ func (item Item) RequireKind(field *tree.Node, kind tree.Kind, what string) {
 func (item Item) LeaveUnchecked(what reports.Aspect, reason string) {
 	item.Unchecked = append(item.Unchecked, reports.Unchecked{What: what, Reason: reason})
 }
+
+// Forecast is Report for a failure that settings predict. A run that went well since the job and the named files were last
+// changed shows that the forecast is wrong for this version or environment, and makes it info. So read the runs first.
+func (r *Reading) Forecast(item Item, broken *rule.Rule, place workspace.Place, message string, settings ...string) *workspace.Finding {
+	finding := item.Report(broken, place, message)
+	finding.Refuted = item.Job.Runs.LastOK && r.ranSince(item, settings)
+	return finding
+}
+
+func (r *Reading) ranSince(item Item, settings []string) bool {
+	edited := item.Job.Edited
+	for _, path := range settings {
+		if info, err := r.Files.Stat(path); err == nil && info.ModTime().After(edited) {
+			edited = info.ModTime()
+		}
+	}
+	return item.Job.Runs.LastAt.After(edited)
+}

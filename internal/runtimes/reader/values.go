@@ -1,14 +1,17 @@
 package reader
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
 
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // PlaceOf locates a value, or returns otherwise if it is missing.
@@ -75,3 +78,10 @@ func Flatten(n *tree.Node) string {
 
 // TextOf is text that stands in no file.
 func TextOf(content string) source.Text { return source.FromString(content).Whole() }
+
+// SettingPlace locates a value in a runtime's settings. It quotes that one setting alone, since a token may stand on the same line.
+func SettingPlace(path string, n *tree.Node) workspace.Place {
+	at := n.Source.Position(cmp.Or(n.KeyOffset, n.Offset))
+	setting := workspace.Clip(secret.Redact(strings.Trim(n.Key+": "+n.String(), ": ")), 200)
+	return workspace.Place{Path: path, Line: at.Line, Column: at.Column, Excerpt: &reports.Excerpt{Marked: setting}}
+}

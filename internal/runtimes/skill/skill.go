@@ -10,6 +10,8 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/paths"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 
@@ -54,6 +56,7 @@ func readSkill(r *reader.Reading) bool {
 	c.isInstalled = r.InRuntimeFolder()
 	item.Texts = c.Texts(workspace.Prompt)
 	item.ID = cmp.Or(c.Keys.Get("name").String(), item.ID)
+	item.Skill.Keys = flatKeys(c.Keys)
 	item.Skill.NamePlace = item.At(c.Keys.Get("name"))
 	if flag := c.Keys.Get("disable-model-invocation"); flag.Bool(false) {
 		item.Skill.NotInvocable = item.At(flag)
@@ -75,4 +78,30 @@ func skillHome(scope string) string {
 		return paths.Up(scope, 2)
 	}
 	return paths.Up(scope, 1)
+}
+
+// flatKeys keeps the settings in front matter, by which runtimes decide whether to offer a skill.
+func flatKeys(front *tree.Node) workspace.Keys {
+	const mostKeys, longestValue = 200, 1000
+	var keys workspace.Keys
+	budget := 10 * mostKeys // aliases can make a small file a huge tree
+	var visit func(path string, n *tree.Node)
+	visit = func(path string, n *tree.Node) {
+		if len(keys) >= mostKeys || words.Listed("name description license version author", path) {
+			return
+		}
+		if value := n.String(); value != "" && len(value) <= longestValue && len(keys[path]) < mostKeys {
+			if keys == nil {
+				keys = workspace.Keys{}
+			}
+			keys[path] = append(keys[path], value)
+		}
+		for _, child := range n.Items() {
+			if budget--; budget > 0 {
+				visit(strings.Trim(path+"."+strings.ToLower(child.Key), "."), child)
+			}
+		}
+	}
+	visit("", front)
+	return keys
 }

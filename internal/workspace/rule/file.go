@@ -35,4 +35,10 @@ var (
 		Why:   "Everything after it is shown as code, though the agent still reads it. sweepd checks that text as instructions.",
 		Help:  "Close the fence. To show a fence inside a fence, give the outer one more backticks.",
 	})
+	StoreUncompiled = define(Rule{
+		ID: "store/uncompiled", Severity: reports.Error, Health: reports.WontStart,
+		Title: "A workflow differs from its lock file",
+		Why:   "GitHub runs only the lock file, and a run stops at its start when the two differ.",
+		Help:  "Run gh aw compile, and commit the lock file.",
+	})
 )

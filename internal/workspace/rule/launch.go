@@ -57,4 +57,45 @@ var (
 		Why:   "Frequent runs on the dearest model are the usual cause of a surprising bill.",
 		Help:  "Run it less often, or have a small model or a script check first whether there is anything to do.",
 	})
+	LaunchRefused = define(Rule{
+		ID: "launch/refused", Severity: reports.Error, Health: reports.WontStart,
+		When:  "error if certain, else warning; info if a later run went well",
+		Title: "The runtime will not start the job",
+		Why:   "The schedule fires, the runtime turns the run down, and few runtimes tell anyone.",
+		Help:  "Change the setting that the message names.",
+	})
+	LaunchNoDelivery = define(Rule{
+		ID: "launch/no-delivery", Severity: reports.Error, Health: reports.Failing,
+		When:  "error if certain, else warning; info if a later run went well",
+		Title: "The job's result can reach nobody",
+		Why:   "The work is done and paid for on every run, and nobody sees it.",
+		Help:  "Name a configured channel and a recipient, or switch delivery off if the job reports in another way.",
+	})
+	LaunchModel = define(Rule{
+		ID: "launch/model", Severity: reports.Error, Health: reports.WontStart,
+		When:  "error if it is not allowed; warning if it is retired; info if a later run went well",
+		Title: "The job's model is not allowed or is retired",
+		Why:   "Every run fails at its first request, or falls back to a model that you did not choose.",
+		Help:  "Give the job a current model that its settings allow.",
+	})
+	LaunchSkillUnavailable = define(Rule{
+		ID: "launch/skill-unavailable", Severity: reports.Error, Health: reports.WontStart,
+		When:  "error if a setting decides; warning if the runtime's environment does",
+		Title: "A skill that the job needs is switched off or gated",
+		Why:   "The runtime does not offer the skill, so the agent improvises without it and the run looks fine.",
+		Help:  "Give the skill what it requires, or take it out of the job.",
+	})
+	LaunchWillBeDenied = define(Rule{
+		ID: "launch/will-be-denied", Severity: reports.Error, Health: reports.Failing,
+		When:  "error; warning for an optional step",
+		Title: "A step needs a permission that the job lacks",
+		Why:   "Nobody is there to approve it. The run waits, or goes on without the step and is recorded as a success.",
+		Help:  "Decide whether the job should take this step. If so, grant that one step; if not, take it out.",
+	})
+	LaunchNoTimeLimit = define(Rule{
+		ID: "launch/no-time-limit", Severity: reports.Info, Health: reports.Attention,
+		Title: "Nothing ends a run that hangs",
+		Why:   "One hung run then blocks every later run, or they pile up beside it.",
+		Help:  "Give the run a time limit.",
+	})
 )
