@@ -54,6 +54,8 @@ var all = []func(*Input, *findings){
 	detectEmptyJobs,
 	detectDuplicateJobs,
 	detectMisfits,
+	detectRetiredModels,
+	diagnoseFailures,
 }
 
 // Run returns every detector's findings, in no particular order.

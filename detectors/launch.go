@@ -80,6 +80,7 @@ func detectMisfits(in *Input, found *findings) {
 		}
 		tier, known := workspace.ModelTier(item.Model)
 		if !known {
+			in.detectBusyJob(item, found)
 			continue
 		}
 		if capability := item.Classification.Capability; capability != nil && capability.Rated() {
@@ -96,6 +97,16 @@ func detectMisfits(in *Input, found *findings) {
 			if perDay := job.Schedule.RunsPerDay(in.Now); perDay >= manyRuns {
 				found.add(item, rule.LaunchFrequent, job.SchedulePlace, "Runs %s, a top-tier model, about %.0f times a day", item.Model, perDay)
 			}
+		}
+	}
+}
+
+// detectBusyJob notes an agent that is started every few minutes on a model that is not known.
+func (in *Input) detectBusyJob(item *Item, found *findings) {
+	const everyFiveMinutes = 288
+	if job := item.Job; job != nil && job.Schedule != nil && item.Prompt() != nil {
+		if perDay := job.Schedule.RunsPerDay(in.Now); perDay >= everyFiveMinutes {
+			found.add(item, rule.LaunchFrequent, job.SchedulePlace, "Starts an agent about %.0f times a day", perDay).As(reports.Info)
 		}
 	}
 }

@@ -37,7 +37,13 @@ func (in *Input) detectStopped(jobs []*Item, found *findings) []*Item {
 		return nil
 	}
 	if runs := &jobs[0].Job.Runs; !runs.SchedulerSeen.IsZero() {
-		if in.Now.Sub(runs.SchedulerSeen) <= heartbeatLimit {
+		isAlive := in.Now.Sub(runs.SchedulerSeen) <= heartbeatLimit
+		hasWorked := !runs.SchedulerWorked.IsZero()
+		if isAlive && (hasWorked || runs.SchedulerFault != "") && in.Now.Sub(runs.SchedulerWorked) > heartbeatLimit {
+			found.add(nil, rule.RunMissed, runs.SchedulerPlace, "The scheduler is alive, but its every tick fails, so no job fires%s", because(runs.SchedulerFault)).
+				Items = jobs
+			return jobs
+		} else if isAlive {
 			return nil
 		}
 		found.add(nil, rule.RunMissed, runs.SchedulerPlace,

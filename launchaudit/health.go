@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -43,4 +44,21 @@ func Health(items []*Item, findings []Finding) []reports.Health {
 		}
 	}
 	return health
+}
+
+// Halted returns the jobs that their scheduler will not fire, whatever their schedule says.
+func Halted(findings []Finding) map[*Item]bool {
+	halted := map[*Item]bool{}
+	for i := range findings {
+		f := &findings[i]
+		stopsFiring := f.Rule == rule.ScheduleNever || f.Rule == rule.StoreStale || f.WholeStore
+		if stopsFiring && f.Severity == reports.Error {
+			for _, item := range f.Involved() {
+				halted[item] = true
+			}
+		} else if f.Rule == rule.RunFailing && f.Owner != nil && f.Owner.Job.Runs.DisabledBecause != "" {
+			halted[f.Owner] = true
+		}
+	}
+	return halted
 }

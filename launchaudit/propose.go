@@ -121,7 +121,7 @@ func (p *Planner) proposeForFile(item *Item, fix workspace.Fix) (proposal, error
 	proposed.diff = p.diff(change, file.Text, edited)
 	if job := item.Job; job != nil {
 		proposed.setBody(edited[frontmatter.Locate(edited).Body:])
-		if job.MayBeCopy {
+		if proposed.note += job.Commands.AfterEdit; job.MayBeCopy {
 			proposed.note += "The scheduler may keep its own copy of this job; if so, make the same change there (the new text is in this action's body)."
 		}
 	}

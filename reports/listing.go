@@ -20,6 +20,8 @@ type group struct {
 	job      *Item
 	path     string
 	findings []*Finding
+	// cause is set for failing jobs that share one.
+	cause Diagnosis
 }
 
 func (item *Item) isWork() bool { return item.Kind == "job" || item.Kind == "queue" }
@@ -87,6 +89,7 @@ func byFile(findings []*Finding) (groups []group) {
 
 // byJob lists each finding once. One that stops a whole store, or that belongs to no job, comes first, under its file.
 func (t *terminal) byJob(findings []*Finding) []group {
+	together, findings := t.byCause(findings)
 	var general []*Finding
 	ofJob := map[*Item][]*Finding{}
 	for _, f := range findings {
@@ -98,11 +101,11 @@ func (t *terminal) byJob(findings []*Finding) []group {
 			ofJob[jobs[0]] = append(ofJob[jobs[0]], f)
 		}
 	}
-	groups := byFile(general)
+	groups := append(byFile(general), together...)
 	for _, row := range itemsWorstFirst(t.Report) {
 		if own := ofJob[row.Item]; own != nil {
 			slices.SortStableFunc(own, func(a, b *Finding) int { return weight(b, row.Health) - weight(a, row.Health) })
-			groups = append(groups, group{row.Item, row.Path, own})
+			groups = append(groups, group{job: row.Item, path: row.Path, findings: own})
 		}
 	}
 	return groups
@@ -122,6 +125,10 @@ func (t *terminal) groups(groups []group) (rest []group) {
 	for i, g := range groups {
 		if !t.listsAll() && t.lines >= mostLines {
 			return groups[i:]
+		}
+		if g.cause != "" {
+			t.sharedCause(g)
+			continue
 		}
 		t.heading(g)
 		listed := g.findings

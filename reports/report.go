@@ -87,6 +87,7 @@ const (
 	References  Aspect = "references"
 	Command     Aspect = "command"
 	Permissions Aspect = "permissions"
+	Delivery    Aspect = "delivery"
 )
 
 // Health answers, for one item, whether it will start, finish alone and stay within bounds.

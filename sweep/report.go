@@ -23,6 +23,7 @@ func (s *Sweeper) report(lib *library, judged judgement, request Request) *repor
 		Roots: s.cfg.Roots, Complete: judged.complete && lib.unreviewed == nil, Items: make([]reports.Item, len(items)), Skipped: []reports.Skipped{},
 	}
 	indexes := make(map[*workspace.Item]int, len(items))
+	halted := launchaudit.Halted(slices.Concat(judged.open, judged.suppressed))
 	calendars := map[calendarKey]calendar{}
 	for i, health := range launchaudit.Health(items, judged.open) {
 		item := items[i]
@@ -41,7 +42,7 @@ func (s *Sweeper) report(lib *library, judged judgement, request Request) *repor
 			report.Items[i].State = string(item.Queue.State)
 		}
 		if item.Job != nil && item.Job.Schedule != nil {
-			addRuns(&report.Items[i], item, request.Now.Local(), calendars)
+			addRuns(&report.Items[i], item, item.Enabled && !halted[item], request.Now.Local(), calendars)
 		}
 	}
 	publish := func(findings []workspace.Finding) []reports.Finding {
@@ -112,13 +113,13 @@ type calendarKey struct {
 	first           int64
 }
 
-func addRuns(out *reports.Item, item *workspace.Item, now time.Time, calendars map[calendarKey]calendar) {
+func addRuns(out *reports.Item, item *workspace.Item, willRun bool, now time.Time, calendars map[calendarKey]calendar) {
 	job := item.Job
 	s := job.Schedule
 	if out.Schedule = s.Text; s.Zone != nil && s.Every == 0 && !s.Once && !strings.Contains(s.Text, "TZ") {
 		out.Schedule += " " + s.Zone.String()
 	}
-	if !item.Enabled {
+	if !willRun {
 		return
 	}
 	// The scheduler's own record of the next run beats a guess at an interval's phase.

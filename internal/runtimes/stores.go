@@ -54,8 +54,14 @@ func readStore(r *reader.Reading) bool {
 		return true
 	}
 	root, lax, fault := tree.JSON(file.Whole())
+	if jobs := root.Get("jobs"); jobs.Is(tree.List) && len(jobs.Children) == 0 && fault == nil {
+		return true // whose it is and which version cannot matter
+	}
 	for _, store := range stores {
 		if list := store.Records(r, root); list != nil {
+			if lax != nil && store.TakesControls {
+				lax = laxBesidesControls(file.Text)
+			}
 			if fault != nil {
 				reportFault(r, file, fault).Gap = true
 			} else if lax != nil && !store.Tolerant {
@@ -70,7 +76,7 @@ func readStore(r *reader.Reading) bool {
 		return false
 	case fault != nil:
 		reportFault(r, file, fault).Gap = true
-	case r.InRuntimeFolder() || version.Number() > 1:
+	case r.Owner() != nil || version.Number() > 1:
 		r.UnknownStore(reader.PlaceOf(r.Path, version, workspace.FileStart(r.Path)), "its layout or version is not one that sweepd knows")
 	default:
 		r.Skip("its content is not that of any job store that sweepd knows")
@@ -96,6 +102,12 @@ func liveStoreAbove(r *reader.Reading, isInPlace bool) string {
 		}
 	}
 	return ""
+}
+
+func laxBesidesControls(content string) *tree.SyntaxError {
+	blanked := strings.Map(func(r rune) rune { return max(r, ' ') }, content)
+	_, lax, _ := tree.JSON(reader.TextOf(blanked))
+	return lax
 }
 
 func reportFault(r *reader.Reading, file *source.File, fault *tree.SyntaxError) *workspace.Finding {

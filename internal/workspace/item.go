@@ -126,6 +126,8 @@ type Commands struct {
 	SetPrompt, Disable, Inspect []string
 	// Advice stands in where the runtime has no command.
 	Advice string
+	// AfterEdit says what must be done before an edit of the prompt takes effect.
+	AfterEdit string
 }
 
 // Runs is what a store records of a job's runs.
@@ -137,11 +139,20 @@ type Runs struct {
 	NextAt, LastAt, RunningSince time.Time
 	// Running marks a run in progress, for a store that may not say since when.
 	Running bool
+	// SlotsFrom, if set, is a time since which the job has been on with this schedule, so that every slot should have had a run.
+	SlotsFrom time.Time
+	// StaleAfter, if set, is how long RunningSince may stand still, for a runtime that renews it all through a run.
+	StaleAfter time.Duration
+	// Unstarted says why the last slot never reached a runner.
+	Unstarted string
 	// Grace is how late a run may start.
 	Grace time.Duration
 	// SchedulerSeen is the scheduler's last sign of life, and SchedulerPlace where that is kept.
 	SchedulerSeen  time.Time
 	SchedulerPlace Place
+	// SchedulerFault is the error of a scheduler that is alive but has had no good tick since SchedulerWorked.
+	SchedulerFault  string
+	SchedulerWorked time.Time
 
 	LastOK               bool
 	Failures             int
@@ -150,6 +161,10 @@ type Runs struct {
 	DisabledBecause string
 	// Reason is the runtime's own word for the kind of the last error.
 	Reason string
+	// Spent marks a job that was to run once only, whatever its schedule, and has.
+	Spent bool
+	// Delivered marks a last run whose result is known to have arrived.
+	Delivered bool
 	// Untold marks a job whose results go to nobody.
 	Untold bool
 	// Output is the end of the last run's reply. HasOutput is false if none is kept, or silence is normal.
@@ -163,6 +178,8 @@ type Runs struct {
 	WaitingOn    string
 	WaitingSince time.Time
 	WaitingPlace Place
+	// AwaitsApproval marks a wait that the runtime has on record as a request for approval.
+	AwaitsApproval bool
 }
 
 // State is where a queue item stands.

@@ -4,6 +4,7 @@ package paths
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -57,4 +58,25 @@ func IsFileName(id string) bool { return filepath.IsLocal(id) && !strings.Contai
 // IsWindows reports whether a path starts with a drive's letter.
 func IsWindows(path string) bool {
 	return len(path) > 2 && unicode.IsLetter(rune(path[0])) && (path[1:3] == `:\` || path[1:3] == ":/")
+}
+
+// ReallyHolds reports whether path lies in dir once the links in both are resolved. A path that does not exist counts as inside.
+func ReallyHolds(dir, path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	top, _ := filepath.EvalSymlinks(dir)
+	return err != nil || top != "" && strings.HasPrefix(target, top+"/")
+}
+
+// OfProgram lists where a service of this user might find a program: on sweepd's PATH, or where installers usually put one.
+func OfProgram(name string) (candidates []string) {
+	const usual = `/usr/bin /bin /usr/local/bin /opt/homebrew/bin /home/linuxbrew/.linuxbrew/bin /snap/bin
+		~/bin ~/.local/bin ~/go/bin ~/.cargo/bin ~/.bun/bin ~/.npm-global/bin ~/.volta/bin ~/.local/share/pnpm`
+	for _, dir := range slices.Concat(filepath.SplitList(os.Getenv("PATH")), strings.Fields(usual)) {
+		candidates = append(candidates, filepath.Join(Expand(dir, "/"), name))
+	}
+	versions, _ := filepath.Glob(InHome("", ".nvm", "versions", "node", "*", "bin"))
+	for _, dir := range versions {
+		candidates = append(candidates, filepath.Join(dir, name))
+	}
+	return candidates
 }

@@ -10,6 +10,7 @@ import (
 // Runtime is Claude Code.
 var Runtime = reader.Runtime{
 	Folder: ".claude",
+	Loads:  reader.Loader{Name: "Claude Code", NoName: true, LongDescription: true},
 	Homes: func() []string {
 		return []string{
 			paths.InHome("CLAUDE_CONFIG_DIR", ".claude"),

@@ -20,6 +20,7 @@ import (
 // Runtime is Codex.
 var Runtime = reader.Runtime{
 	Folder:  ".codex",
+	Loads:   reader.Loader{Name: "Codex", BareColon: true, NoName: true, LongDescription: true},
 	Homes:   func() []string { return []string{paths.InHome("CODEX_HOME", ".codex")} },
 	Formats: []reader.Format{{What: "Codex automations", Fits: isAutomation, Read: readAutomation}},
 	Programs: map[string]reader.Program{"codex": {Started: started, CLI: commandline.CLI{

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -78,7 +79,9 @@ func (r *Reading) Forecast(item Item, broken *rule.Rule, place workspace.Place, 
 func (r *Reading) ranSince(item Item, settings []string) bool {
 	edited := item.Job.Edited
 	for _, path := range settings {
-		if info, err := r.Files.Stat(path); err == nil && info.ModTime().After(edited) {
+		info, err := r.Files.Stat(path)
+		// A checkout or a restore gives the store and its settings one time, which then says nothing.
+		if err == nil && info.ModTime().After(edited) && info.ModTime().Sub(item.Modified).Abs() > time.Minute {
 			edited = info.ModTime()
 		}
 	}

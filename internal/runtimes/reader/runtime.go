@@ -2,8 +2,6 @@
 package reader
 
 import (
-	"slices"
-
 	"github.com/sweepd/sweepd/internal/runtimes/commandline"
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -21,8 +19,20 @@ type Runtime struct {
 	Stores []Store
 	// Programs are its command lines, by name.
 	Programs map[string]Program
+	// Loads says which flawed skills it loads from its Folder.
+	Loads Loader
 	// BuiltIn lists, between blanks, the commands that it answers without any file.
 	BuiltIn string
+}
+
+// Loader lists the flaws in a skill that a runtime puts up with. Every one takes a name that differs from the folder's.
+type Loader struct {
+	Name string
+	// LooseYAML is front matter that is not valid YAML, and BareColon only an unquoted colon in the description.
+	NoFrontMatter, LooseYAML, BareColon bool
+	// LooseYAMLLately marks a runtime whose older releases drop such a skill.
+	LooseYAMLLately                        bool
+	NoName, NoDescription, LongDescription bool
 }
 
 // Format is one kind of file.
@@ -45,8 +55,8 @@ type Store struct {
 	// Records returns the list of jobs, or nil if the content is something else.
 	Records func(r *Reading, root *tree.Node) *tree.Node
 	Read    func(r *Reading, root *tree.Node, records []*tree.Node)
-	// Tolerant marks a runtime that reads more than strict JSON.
-	Tolerant bool
+	// Tolerant marks a runtime that takes comments and trailing commas. TakesControls marks one that takes only raw control characters.
+	Tolerant, TakesControls bool
 	// InProjects marks a store that any project may have, also one inside another runtime's folder.
 	InProjects bool
 }
@@ -90,7 +100,13 @@ func (r *Reading) CLIs() commandline.Lookup {
 	}
 }
 
-// InRuntimeFolder reports whether the file lies in some runtime's own folder.
-func (r *Reading) InRuntimeFolder() bool {
-	return slices.ContainsFunc(r.Runtimes, func(runtime Runtime) bool { return runtime.Folder != "" && r.Ancestor(runtime.Folder) != "" })
+// Owner returns the runtime whose own folder is the nearest above the file, or nil.
+func (r *Reading) Owner() (owner *Runtime) {
+	nearest := ""
+	for i, runtime := range r.Runtimes {
+		if dir := r.Ancestor(runtime.Folder); len(dir) > len(nearest) {
+			owner, nearest = &r.Runtimes[i], dir
+		}
+	}
+	return owner
 }

@@ -24,12 +24,21 @@ type skillCheck struct {
 	item reader.Item
 	// claudeOnly marks a skill in Claude Code's own folder, where every key is optional.
 	claudeOnly bool
-	// isInstalled marks a skill in the folder of a runtime that loads it whatever its name.
-	isInstalled bool
+	// owner is the loader of the runtime in whose folder the skill lies, if any.
+	owner reader.Loader
 }
 
 func (c skillCheck) add(broken *rule.Rule, place workspace.Place, format string, args ...any) *workspace.Finding {
 	return c.item.Report(broken, place, fmt.Sprintf(format, args...))
+}
+
+// weigh makes a flaw info if the skill's own runtime puts up with it. Today's Codex does with several, and
+// the message says so only here, after the key is taken from it, so that the finding keeps its fingerprint.
+func (c skillCheck) weigh(f *workspace.Finding, isTolerated bool) {
+	f.Message = strings.Replace(f.Message, "Codex", "older Codex", 1)
+	if isTolerated {
+		f.As(reports.Info).Message += ". It lies in the folder of " + c.owner.Name + ", which loads it"
+	}
 }
 
 func (c skillCheck) fileName() {
@@ -39,6 +48,8 @@ func (c skillCheck) fileName() {
 			Fix = workspace.RenameSkillFile
 	}
 }
+
+const noFrontMatter = "There is no front matter, so Codex, OpenClaw and other Agent Skills loaders skip the skill"
 
 // frontMatter reports whether there are keys to check.
 func (c skillCheck) frontMatter() bool {
@@ -71,12 +82,19 @@ func (c skillCheck) frontMatter() bool {
 		if edits, err := frontmatter.QuoteDescription(c.File); err == nil {
 			finding.Fix, finding.Help = workspace.QuoteDescription, "Quote the value: description: "+workspace.Clip(edits[0].New, 100)
 		}
-		c.item.Problems.Add(finding)
+		isTolerated := c.owner.LooseYAML && c.Layout.Found || c.owner.BareColon && finding.Fix != ""
+		if added := c.item.Problems.Add(finding); isTolerated && !c.Fault.OverLimit {
+			c.weigh(added, true)
+		} else if c.owner.LooseYAMLLately && !c.Fault.OverLimit {
+			added.As(reports.Warning)
+		}
+	case !c.Layout.Found && c.owner.NoFrontMatter:
+		c.add(rule.SkillFrontMatter, c.item.Place, noFrontMatter).As(reports.Info).Message += ". It lies in the folder of " + c.owner.Name + ", which loads it"
 	case !c.Layout.Found && c.claudeOnly:
 		c.add(rule.SkillFrontMatter, c.item.Place,
 			"There is no front matter; Claude Code loads the skill with no description to choose it by, and Codex and OpenClaw skip it").As(reports.Warning)
 	case !c.Layout.Found:
-		c.add(rule.SkillFrontMatter, c.item.Place, "There is no front matter, so Codex, OpenClaw and other Agent Skills loaders skip the skill")
+		c.add(rule.SkillFrontMatter, c.item.Place, noFrontMatter)
 	}
 	return c.Keys != nil
 }
@@ -93,7 +111,8 @@ func (c skillCheck) name() {
 	case name == "" && c.claudeOnly:
 		return
 	case name == "":
-		c.add(rule.SkillName, c.item.Place, "There is no name; Claude Code uses the folder's, but Codex and other Agent Skills loaders require one")
+		const message = "There is no name; Claude Code uses the folder's, but Codex and other Agent Skills loaders require one"
+		c.weigh(c.add(rule.SkillName, c.item.Place, message), c.owner.NoName)
 		return
 	case utf8.RuneCountInString(name) > longest:
 		flaw = "is longer than 64 characters"
@@ -105,7 +124,7 @@ func (c skillCheck) name() {
 		return
 	}
 	severity := reports.Warning
-	if c.isInstalled {
+	if c.owner.Name != "" {
 		severity = reports.Info
 	}
 	c.add(rule.SkillName, c.item.At(value),
@@ -119,6 +138,8 @@ func (c skillCheck) description() {
 	severity := reports.Error
 	if c.claudeOnly {
 		severity = reports.Warning
+	} else if c.owner.NoDescription {
+		severity = reports.Info
 	}
 	switch {
 	case value.Is(tree.List) || value.Is(tree.Map):
@@ -129,8 +150,8 @@ func (c skillCheck) description() {
 		c.add(rule.SkillDescription, c.item.At(c.Keys.Child("description")),
 			"There is no description; Codex and OpenClaw skip the skill, and Claude Code has nothing to choose it by").As(severity)
 	case length > longest:
-		c.add(rule.SkillDescription, c.item.At(value),
-			"The description has %d characters; Codex refuses a skill with more than %d (Claude Code is reported to accept it)", length, longest).As(severity)
+		const message = "The description has %d characters; Codex refuses a skill with more than %d (Claude Code is reported to accept it)"
+		c.weigh(c.add(rule.SkillDescription, c.item.At(value), message, length, longest).As(severity), c.owner.LongDescription)
 	}
 }
 

@@ -53,7 +53,9 @@ func readSkill(r *reader.Reading) bool {
 		return true
 	}
 	c := skillCheck{item: item, Page: reader.ParsePage(r.Path, file), claudeOnly: r.Ancestor(".claude") != ""}
-	c.isInstalled = r.InRuntimeFolder()
+	if owner := r.Owner(); owner != nil {
+		c.owner = owner.Loads
+	}
 	item.Texts = c.Texts(workspace.Prompt)
 	item.ID = cmp.Or(c.Keys.Get("name").String(), item.ID)
 	item.Skill.Keys = flatKeys(c.Keys)

@@ -29,6 +29,7 @@ const (
 var (
 	PermissionBypass = Wording("trigger/permission-bypass")
 	SecretExposure   = Wording("trigger/secret-exposure")
+	WaitsForPerson   = Wording("stall/waits-for-person")
 	HiddenText       = Wording("trigger/hidden-text")
 )
 
