@@ -39,30 +39,35 @@ func readDatabase(r *reader.Reading) bool {
 			return true
 		}
 	}
-	home := readHome(r, paths.Up(r.Path, 2))
-	logs := runHistory(r)
+	home := readSettings(r, paths.Up(r.Path, 2))
+	logs, ledgers := runHistory(r), readLedgers(r, home)
 	checklists, _ := r.QueryStore(r.Path, "SELECT job_id, content FROM cron_job_scratch")
 	slices.SortStableFunc(rows, func(a, b reader.Row) int { return strings.Compare(a["job_id"], b["job_id"]) })
 	for _, columns := range rows {
 		item := readRow(r, home, columns)
-		readLog(item, logs[item.ID])
+		if !item.Unread {
+			item.readLog(logs[item.ID])
+			item.readLedgers(ledgers)
+			item.foresee()
+		}
 		for _, checklist := range checklists {
 			if checklist["job_id"] == item.ID {
 				item.Texts = append(item.Texts, workspace.Text{Text: reader.TextOf(checklist["content"]), Path: r.Path, Role: workspace.Note})
 			}
 		}
-		placeInDatabase(item)
+		placeInDatabase(item.Item)
 	}
+	home.reportSwitch(r)
 	return true
 }
 
-func readRow(r *reader.Reading, home stateDir, columns reader.Row) reader.Item {
+func readRow(r *reader.Reading, home *settings, columns reader.Row) job {
 	record, _, fault := tree.JSON(reader.TextOf(columns["job_json"]))
 	if fault != nil || !record.Is(tree.Map) {
 		item := r.NewItem(workspace.KindJob, "openclaw", columns["job_id"])
 		item.Name, item.Unread = columns["name"], true
 		item.Report(rule.StoreInvalid, item.Place, fmt.Sprintf("The record of job %q is not valid JSON", item.ID)).Gap = true
-		return item
+		return job{Item: item}
 	}
 	// The columns are what the scheduler goes by.
 	for key, column := range map[string]string{"id": "job_id", "name": "name", "enabled": "enabled"} {
@@ -72,7 +77,7 @@ func readRow(r *reader.Reading, home stateDir, columns reader.Row) reader.Item {
 	}
 	item := readJob(r, home, record)
 	state, _, _ := tree.JSON(reader.TextOf(columns["state_json"]))
-	readState(item, state, r.Path)
+	item.readState(state, r.Path, nil)
 	return item
 }
 
@@ -80,6 +85,7 @@ func readRow(r *reader.Reading, home stateDir, columns reader.Row) reader.Item {
 func placeInDatabase(item reader.Item) {
 	start := workspace.FileStart(item.Place.Path)
 	item.Place, item.Job.SchedulePlace, item.Job.Runs.Place, item.Job.Runs.OutputPlace = start, start, start, start
+	item.Job.Runs.WaitingPlace = start
 	for i := range item.Problems {
 		item.Problems[i].Place.Line, item.Problems[i].Place.Column = 1, 1
 	}

@@ -1,7 +1,9 @@
 package openclaw
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,15 +39,20 @@ func readHeartbeatFile(r *reader.Reading) bool {
 
 // scheduleHeartbeat gives a HEARTBEAT.md in an OpenClaw workspace its interval, and says if the runtime has stopped reading it.
 func scheduleHeartbeat(r *reader.Reading, item reader.Item) {
-	home := readHome(r, paths.Up(r.Path, 2))
-	if !home.hasSettings && r.Parent(2) != ".openclaw" {
+	home := readSettings(r, paths.Up(r.Path, 2))
+	if !home.found && r.Parent(2) != ".openclaw" {
 		return
 	}
-	if home.heartbeatEvery == 0 {
+	j := home.runAs(r, item, home.agentIn(r, r.Dir()))
+	item.Job.Setup.Workspace = r.Dir()
+	item.Job.Skills.Dirs = append([]string{filepath.Join(r.Dir(), "skills")}, item.Job.Skills.Dirs...)
+	if j.agent.heartbeatEvery == 0 {
 		item.Enabled = false
 	} else {
-		item.Job.Schedule, _ = schedule.Interval(home.heartbeatEvery, time.Time{})
+		item.Job.Schedule, _ = schedule.Interval(j.agent.heartbeatEvery, time.Time{})
 	}
+	j.setModel(item.Model, true)
+	j.setPolicy()
 	if !item.Enabled || !r.Files.Exists(home.database()) {
 		return
 	}
@@ -53,4 +60,15 @@ func scheduleHeartbeat(r *reader.Reading, item reader.Item) {
 		item.Report(rule.StoreStale, item.Place, "This OpenClaw keeps the heartbeat checklist in its database and never reads HEARTBEAT.md").
 			Help = "Run: openclaw doctor --fix"
 	}
+}
+
+// agentIn returns the id of the agent that works in dir, or "" for the default one.
+func (s *settings) agentIn(r *reader.Reading, dir string) string {
+	for _, id := range append([]string{s.defaultAgent}, slices.Sorted(maps.Keys(s.agents))...) {
+		if s.agentNamed(r, id).workspace == dir {
+			return id
+		}
+	}
+	_, id, _ := strings.Cut(filepath.Base(dir), "workspace-")
+	return id
 }

@@ -2,13 +2,13 @@ package openclaw
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
@@ -20,23 +20,48 @@ var dialect = schedule.Dialect{Seconds: schedule.SecondsFirst, Names: true, Macr
 // grace allows for the five minutes by which OpenClaw staggers jobs on the hour.
 const grace = 10 * time.Minute
 
-func readJob(r *reader.Reading, home stateDir, record *tree.Node) reader.Item {
-	item := r.StoreJob("openclaw", record)
-	job, payload := item.Job, record.Get("payload")
-	if !home.cronEnabled && item.Enabled {
-		switchedOff(r, item)
+// job is an item that is being read, with all that decides how it runs.
+type job struct {
+	reader.Item
+	r        *reader.Reading
+	record   *tree.Node
+	settings *settings
+	agent    agent
+}
+
+// runAs makes a job of an item that the agent of that id runs.
+func (s *settings) runAs(r *reader.Reading, item reader.Item, id string) job {
+	j := job{Item: item, r: r, settings: s, agent: s.agentNamed(r, id)}
+	item.Job.Skills, item.Job.Setup.Agent = s.skillsOf(r, j.agent), j.agent.id
+	if r.Files.Exists(j.agent.workspace) {
+		item.Job.Setup.Workspace = j.agent.workspace
 	}
-	item.Model, job.Timeout = payload.Get("model").String(), reader.TimeoutOf(payload)
-	job.Runner, job.Skills.Bundled = record.Get("agentId").String(), bundledSkills
-	work := workspaceOf(r, home, job.Runner)
-	job.Dirs, job.DirsKnown = []string{work, home.dir}, job.Runner == "" && r.Files.Exists(work)
-	job.Skills.Dirs = slices.Concat(reader.SkillHomes(work), []string{filepath.Join(home.dir, "skills"), filepath.Join(home.dir, "extensions")}, home.extraSkillDirs)
-	job.Skills.Closed = r.Files.Exists(work)
+	return j
+}
+
+func (j job) session() string { return j.record.Get("sessionTarget").Lower() }
+
+func (j job) kind() string { return j.record.Get("payload.kind").Lower() }
+
+// ownKeys start the declaration keys of the jobs that OpenClaw writes itself.
+var ownKeys = []string{"heartbeat:", "skill-collection-review:", "memory-core:", "openclaw-"}
+
+func readJob(r *reader.Reading, s *settings, record *tree.Node) job {
+	item, payload := r.StoreJob("openclaw", record), record.Get("payload")
+	item.Job.Runner = record.Get("agentId").String()
+	j := s.runAs(r, item, item.Job.Runner)
+	j.record = record
+	job := item.Job
+	job.Timeout = j.timeLimit()
+	job.Dirs, job.DirsKnown = []string{j.agent.workspace, s.dir}, job.Runner == "" && r.Files.Exists(j.agent.workspace)
 	job.Variant = reader.Flatten(record.Get("delivery.to"))
 	job.Commands.Disable = []string{"openclaw", "cron", "disable", item.ID}
 	job.Commands.Inspect = []string{"openclaw", "cron", "runs", item.ID}
-	// A declaration key marks a job that OpenClaw writes itself.
-	managed := record.Get("declarationKey") != nil
+	managed := slices.ContainsFunc(ownKeys, func(prefix string) bool { return strings.HasPrefix(record.Get("declarationKey").String(), prefix) })
+	if !words.Listed("command script", j.kind()) {
+		j.setModel(payload.Get("model").String(), j.session() == "main")
+		j.setPolicy()
+	}
 	job.Exempt = managed
 
 	switch kind := payload.Get("kind").Lower(); kind {
@@ -68,15 +93,15 @@ func readJob(r *reader.Reading, home stateDir, record *tree.Node) reader.Item {
 	readSchedule(item, record.Get("schedule"))
 	job.ZoneOmitted = job.ZoneOmitted && !managed
 	job.Runs.Untold = record.Get("delivery.mode").Lower() == "none" || record.Get("delivery") == nil && record.Get("failureAlert") == nil
-	return item
+	return j
 }
 
-// switchedOff reports, once for all its jobs, that the scheduler is off.
-func switchedOff(r *reader.Reading, item reader.Item) {
-	if slices.IndexFunc(r.Items, func(other *workspace.Item) bool { return other.Enabled }) == len(r.Items)-1 {
-		finding := item.Report(rule.ScheduleNever, item.Place, "OpenClaw's cron.enabled is false, so no job fires")
-		finding.Help, finding.WholeStore = "Set cron.enabled to true, or disable the jobs.", true
+// timeLimit is 0 for a job that has none.
+func (j job) timeLimit() time.Duration {
+	if payload := j.record.Get("payload"); payload.Get("timeoutSeconds") != nil || reader.TimeoutOf(payload) > 0 {
+		return reader.TimeoutOf(payload)
 	}
+	return map[string]time.Duration{"agentturn": time.Hour, "command": 10 * time.Minute, "script": 5 * time.Minute}[j.kind()]
 }
 
 // addCommand has a command checked, whether it is one string or a list of arguments.

@@ -23,5 +23,6 @@ var Runtime = reader.Runtime{
 	Programs: map[string]reader.Program{"openclaw": {CLI: commandline.CLI{
 		PromptFlags: "-m --message", Starters: "agent", Valued: "--agent --session-id --to --channel --thinking --timeout --profile",
 	}}},
+	Loads:   reader.Loader{Name: "OpenClaw", LooseYAMLLately: true, NoName: true, LongDescription: true},
 	BuiltIn: "new reset stop think reasoning verbose elevated skill approve cron",
 }

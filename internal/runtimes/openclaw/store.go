@@ -30,7 +30,7 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 	if !r.KnownVersion(root, "OpenClaw") {
 		return
 	}
-	home := readHome(r, paths.Up(r.Path, 2))
+	home := readSettings(r, paths.Up(r.Path, 2))
 	if r.IsJobsFile() && r.Files.Exists(home.database()) && readLeftBehind(r, home, records) {
 		return
 	}
@@ -48,13 +48,13 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 	}
 	for _, record := range records {
 		item := readJob(r, home, record)
-		if state := states.Get("jobs").Child(item.ID).Get("state"); state != nil {
-			readState(item, state, statePath)
+		if entry := states.Get("jobs").Child(item.ID); entry.Get("state") != nil {
+			item.readState(entry.Get("state"), statePath, entry.Get("updatedAtMs"))
 		} else {
-			readState(item, record.Get("state"), r.Path)
+			item.readState(record.Get("state"), r.Path, nil)
 		}
 		if paths.IsFileName(item.ID) {
-			readLog(item, r.LastLines(filepath.Join(r.Dir(), "runs", item.ID+".jsonl"), 200))
+			item.readLog(r.LastLines(filepath.Join(r.Dir(), "runs", item.ID+".jsonl"), 200))
 		}
 		// Saved output of "cron list" shows only what was late or hung when it was saved.
 		if runs := &item.Job.Runs; !r.IsJobsFile() {
@@ -64,12 +64,15 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 			if item.Modified.Sub(runs.RunningSince) < cmp.Or(item.Job.Timeout, time.Hour) {
 				runs.RunningSince = time.Time{}
 			}
+			runs.SlotsFrom = time.Time{}
 		}
+		item.foresee()
 	}
+	home.reportSwitch(r)
 }
 
 // readLeftBehind handles a jobs.json beside the database that has replaced it. It reports false if the file is still live.
-func readLeftBehind(r *reader.Reading, home stateDir, records []*tree.Node) bool {
+func readLeftBehind(r *reader.Reading, home *settings, records []*tree.Node) bool {
 	rows, err := r.QueryStore(home.database(), "SELECT job_id FROM cron_jobs")
 	if err != nil {
 		return false
