@@ -11,6 +11,7 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/commandline"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
@@ -19,9 +20,10 @@ import (
 // Runtime is Hermes.
 var Runtime = reader.Runtime{
 	Folder: ".hermes",
+	Loads:  reader.Loader{Name: "Hermes", NoFrontMatter: true, LooseYAML: true, NoName: true, NoDescription: true, LongDescription: true},
 	Homes:  func() []string { return []string{paths.InHome("HERMES_HOME", ".hermes")} },
 	Stores: []reader.Store{{
-		IsOwnPlace: reader.Entry.IsJobsFile, Live: liveStore, Tolerant: true,
+		IsOwnPlace: reader.Entry.IsJobsFile, Live: liveStore, TakesControls: true,
 		Resembles: func(has func(...string) bool) bool { return has("schedule") && has("prompt", "jobs") },
 		Records:   records, Read: readStore,
 	}},
@@ -36,7 +38,8 @@ var dialect = schedule.Dialect{Seconds: schedule.SecondsLast, Names: true, Macro
 func records(r *reader.Reading, root *tree.Node) *tree.Node {
 	list := cmp.Or(root.Get("jobs"), root)
 	isJob := func(record *tree.Node) bool {
-		return record.Child("schedule") != nil && (record.Child("prompt") != nil || record.Get("script", "skills", "skill", "next_run_at", "schedule.display") != nil)
+		hasWork := record.Child("prompt") != nil || record.Get("script", "skills", "skill", "next_run_at", "schedule.display") != nil
+		return record.Child("schedule") != nil && hasWork
 	}
 	isEmpty := list.Is(tree.List) && len(list.Children) == 0
 	if slices.ContainsFunc(list.Items(), isJob) || r.IsJobsFile() && isEmpty {
@@ -49,41 +52,57 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 	if !r.KnownVersion(root, "Hermes") {
 		return
 	}
-	home := readProfile(r)
+	p := readProfile(r)
+	ledger := readLedger(r)
 	for _, record := range records {
-		item := r.StoreJob("hermes", record)
-		job, state := item.Job, record.Get("state").Lower()
-		item.Enabled = item.Enabled && state != "paused" && state != "completed"
-		item.Model = cmp.Or(record.Get("model").String(), home.model)
-		job.Skills = workspace.Skills{Dirs: slices.Clone(home.skillDirs), Closed: true}
-		job.Dirs = []string{filepath.Join(home.dir, "scripts"), home.dir}
-		job.Commands = workspace.Commands{
-			SetPrompt: []string{"hermes", "cron", "edit", item.ID, "--prompt"},
-			Disable:   []string{"hermes", "cron", "pause", item.ID},
-			Inspect:   []string{"hermes", "cron", "list"},
+		p.readJob(r, record, ledger)
+	}
+	p.reportStop(r)
+}
+
+func (p *profile) readJob(r *reader.Reading, record *tree.Node, ledger ledger) {
+	item := r.StoreJob("hermes", record)
+	job := item.Job
+	item.Enabled = item.Enabled && !words.Listed("paused completed", record.Get("state").Lower()) && record.Get("paused_at").String() == ""
+	job.Dirs = []string{filepath.Join(p.dir, "scripts"), p.dir}
+	job.Commands = workspace.Commands{
+		SetPrompt: p.command("cron", "edit", item.ID, "--prompt"), Disable: p.command("cron", "pause", item.ID), Inspect: p.command("cron", "list"),
+	}
+	job.Variant = reader.Flatten(record.Get("skills", "skill")) + reader.Flatten(record.Get("script")) + reader.Flatten(record.Get("deliver"))
+	job.Setup.Agent, job.Edited = p.name, reader.TimeOf(record.Get("updated_at"))
+	item.WorksInDeclared(record.Get("workdir"), p.dir)
+	if job.Exempt = record.Get("no_agent").Bool(false); job.Exempt {
+		job.Timeout = p.scriptLimit
+	} else {
+		p.readAgent(item, record)
+	}
+	item.CheckBytes(record)
+	spelt := record.Get("schedule")
+	readSchedule(item, spelt, p.zone)
+	if isLive := r.IsJobsFile() && record.Get("id") != nil; isLive && job.Schedule != nil && !spelt.Is(tree.Map) {
+		item.Report(rule.ScheduleNever, item.At(spelt), "Hermes drops a schedule that is text and not an object, so the job never fires").
+			Help = "Set it again with hermes cron edit --schedule."
+	}
+	readRuns(r, item, record, ledger)
+	for _, key := range []string{"script", "monitor_script"} {
+		if script := record.Get(key); script.String() != "" {
+			job.HasWork = true
+			p.readScript(r, item, script)
 		}
-		job.Exempt = record.Get("no_agent").Bool(false)
-		if job.Exempt {
-			item.Model = ""
-		} else {
-			item.RequireKind(record.Get("prompt"), tree.String, "text")
-			item.AddText(record.Get("prompt"), workspace.Prompt)
-			skills := item.Declare(record.Get("skills", "skill"), workspace.ToSkill)
-			for i := range skills {
-				skills[i].Preloaded = true
-			}
-		}
-		for _, key := range []string{"script", "monitor_script"} {
-			if script := record.Get(key); script.String() != "" {
-				item.Needs(workspace.ToScript, paths.Expand(script.String(), job.Dirs[0]), script)
-			}
-		}
-		job.HasWork = len(item.References) > 0
-		job.Variant = reader.Flatten(record.Get("skills", "skill")) + reader.Flatten(record.Get("script")) + reader.Flatten(record.Get("deliver"))
-		item.WorksInDeclared(record.Get("workdir"), home.dir)
-		item.CheckBytes(record)
-		readSchedule(item, record.Get("schedule"), home.zone)
-		readRuns(r, item, record)
+	}
+	p.checkDelivery(r, item, record)
+}
+
+// readAgent reads what only a job with an agent has.
+func (p *profile) readAgent(item reader.Item, record *tree.Node) {
+	job, policy := item.Job, p.policyOf(item, record)
+	item.Model, job.Setup.ModelFrom = p.modelOf(record)
+	job.Policy, job.Skills = policy, p.skillsOf(job.Setup.Workspace, policy.toolsets)
+	item.RequireKind(record.Get("prompt"), tree.String, "text")
+	item.AddText(record.Get("prompt"), workspace.Prompt)
+	skills := item.Declare(record.Get("skills", "skill"), workspace.ToSkill)
+	for i := range skills {
+		skills[i].Preloaded, job.HasWork = true, true
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/paths"
@@ -17,7 +19,22 @@ import (
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 )
 
-func readRuns(r *reader.Reading, item reader.Item, record *tree.Node) {
+// claimLife is how long a run's claim holds without being renewed.
+const claimLife = 5 * time.Minute
+
+// blocked matches what Hermes answers a command that it denies, and what it records of a prompt that its scanner stopped.
+var blocked = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`BLOCKED( \(\w+\))?: .{0,80}(?i:command|execute_code|dangerous|approv|denied|security scan)|(?i:blocked.{0,40}injection)`)
+})
+
+func denialIn(text string) string {
+	if blocked().MatchString(text) {
+		return "BLOCKED"
+	}
+	return reader.DenialIn(text)
+}
+
+func readRuns(r *reader.Reading, item reader.Item, record *tree.Node, ledger ledger) {
 	runs, status := &item.Job.Runs, record.Get("last_status").Lower()
 	runs.Recorded = true
 	runs.Place = item.At(record.Get("last_error", "last_delivery_error", "failure_streak", "last_status", "next_run_at"))
@@ -25,7 +42,10 @@ func readRuns(r *reader.Reading, item reader.Item, record *tree.Node) {
 	if runs.LastAt.IsZero() && record.Get("repeat.completed").Number() > 0 {
 		runs.LastAt = item.Modified
 	}
-	runs.RunningSince = reader.TimeOf(record.Get("fire_claim.at"))
+	if runs.RunningSince = reader.TimeOf(record.Get("fire_claim.at")); !runs.RunningSince.IsZero() {
+		runs.StaleAfter = claimLife
+	}
+	runs.Spent = record.Get("repeat.times").Number() == 1 && record.Get("repeat.completed").Number() > 0
 	runs.Running = record.Get("state").Lower() == "running"
 	runs.Grace = graceOf(item.Job.Schedule, runs.NextAt)
 	runs.LastOK = status == "ok" || status == "delivery_queued"
@@ -35,21 +55,21 @@ func readRuns(r *reader.Reading, item reader.Item, record *tree.Node) {
 	switch {
 	case status == "delivery_failed":
 		runs.DeliveryError = cmp.Or(runs.DeliveryError, status)
-	case status == "blocked_config" || record.Get("state").Lower() == "error":
+	case strings.HasPrefix(strings.ToLower(record.Get("paused_reason").String()), "auto-paused") && !item.Enabled:
+		runs.DisabledBecause = workspace.Clip(record.Get("paused_reason").String(), 300)
+	case item.Enabled && status == "blocked_config" || record.Get("state").Lower() == "error":
 		runs.DisabledBecause = cmp.Or(runs.Error, status, "error")
 	case status == "error":
 		runs.Failures = max(runs.Failures, 1)
 	}
 	runs.Untold = record.Get("deliver").Lower() == "local"
-	runs.Denial = reader.DenialIn(runs.Error)
-
-	heartbeat := filepath.Join(r.Dir(), "ticker_heartbeat")
-	if beat, err := r.Files.Head(heartbeat, 64); err == nil {
-		runs.SchedulerSeen, _ = schedule.Time(beat, time.UTC)
-		runs.SchedulerPlace = workspace.FileStart(heartbeat)
+	runs.Denial = denialIn(runs.Error)
+	if failure := record.Get("last_fire_error"); reader.TimeOf(failure.Get("at")).After(runs.LastAt) {
+		runs.Unstarted, runs.Place = workspace.Clip(cmp.Or(failure.Get("detail").String(), "no reason is recorded"), 300), item.At(failure)
 	}
+	ledger.addTo(item)
 	if runs.LastOK && paths.IsFileName(item.ID) {
-		readOutput(r, item)
+		readOutput(r, item, record.Get("script", "monitor_script", "monitor_url").String() != "")
 	}
 }
 
@@ -64,7 +84,7 @@ func graceOf(s *schedule.Schedule, from time.Time) time.Duration {
 	return min(max(period/2, 5*time.Minute), 2*time.Hour)
 }
 
-func readOutput(r *reader.Reading, item reader.Item) {
+func readOutput(r *reader.Reading, item reader.Item, hasScript bool) {
 	dir := filepath.Join(r.Dir(), "output", item.ID)
 	outputs := slices.DeleteFunc(r.Files.List(dir), func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) != ".md" })
 	if len(outputs) == 0 {
@@ -87,5 +107,7 @@ func readOutput(r *reader.Reading, item reader.Item) {
 	end, _ := source.LineEnd(text, start)
 	runs := &item.Job.Runs
 	reader.SetOutput(runs, text[start:], workspace.PlaceIn(path, source.FromString(text).Whole(), start, end))
-	runs.HasOutput = runs.HasOutput && !item.Job.Exempt
+	runs.Denial = denialIn(text[start:])
+	// When its script prints nothing, Hermes skips the agent on purpose.
+	runs.HasOutput = runs.HasOutput && !item.Job.Exempt && (runs.Output != "" || !hasScript)
 }
