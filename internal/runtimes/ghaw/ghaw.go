@@ -3,7 +3,6 @@ package ghaw
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/sweepd/sweepd/internal/text/frontmatter"
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 )
 
@@ -45,18 +45,22 @@ func readWorkflow(r *reader.Reading) bool {
 	if p == nil {
 		return true
 	}
-	for _, step := range slices.Concat(p.Keys.Get("steps").Items(), p.Keys.Get("post-steps").Items()) {
-		item.AddText(step.Get("run"), workspace.Script)
+	for key := range strings.FieldsSeq("pre-steps steps pre-agent-steps post-steps on.steps") {
+		addSteps(item, p.Keys.Get(key))
+	}
+	for _, custom := range slices.Concat(p.Keys.Get("jobs").Items(), p.Keys.Get("safe-outputs.jobs").Items()) {
+		addSteps(item, custom.Get("pre-steps"))
+		addSteps(item, custom.Get("steps"))
 	}
 	on := p.Keys.Get("on")
 	job.Variant = reader.Flatten(p.Keys.Get("imports"))
-	job.HasWork = job.Variant != ""
-	job.Ends = reader.TimeOf(on.Get("stop-after"))
-	for _, imported := range p.Keys.Get("imports").Items() {
-		name, _, _ := strings.Cut(cmp.Or(imported.String(), imported.Get("path", "uses").String()), "#")
-		if name != "" && !strings.Contains(name, "@") && filepath.Ext(name) == ".md" {
-			item.Needs(workspace.ToFile, name, imported).Prompt = true
-		}
+	job.Ends, job.Timeout = reader.TimeOf(on.Get("stop-after")), cmp.Or(job.Timeout, 20*time.Minute)
+	job.Setup.Agent = p.Keys.Get("engine.id", "engine").String()
+	job.HasWork = readImports(r, item, p)
+	readPermissions(item, p.Keys)
+	if approval := on.Get("manual-approval"); approval.String() != "" {
+		item.Report(rule.WaitsForPerson, item.At(approval), "Each run waits until a reviewer of that environment approves it").
+			Help = "If the approval is meant, waive this finding."
 	}
 	switch spelt := on.Get("schedule"); {
 	case spelt.Is(tree.List) && len(spelt.Children) > 0:
@@ -70,7 +74,14 @@ func readWorkflow(r *reader.Reading) bool {
 		job.Schedule = job.Schedule.In(time.UTC)
 		item.RequireGap(job.Schedule, "GitHub")
 	}
+	checkLock(r, item, p)
 	return true
+}
+
+func addSteps(item reader.Item, steps *tree.Node) {
+	for _, step := range steps.Items() {
+		item.AddText(step.Get("run"), workspace.Script)
+	}
 }
 
 var githubCron = schedule.Dialect{Names: true}
