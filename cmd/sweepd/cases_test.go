@@ -24,11 +24,12 @@ import (
 //	folded RULE [PATH[:LINE]] a finding, at any severity, that is on no job's path
 //	unchecked WHAT            some item lists WHAT as unchecked
 //	hide TEXT, show TEXT      TEXT is nowhere, or somewhere, in the report and the plan
+//	link PATH TARGET          lays a symlink out
 //
 // A warning or error that no want, note or folded line names fails the case.
 //
 // In files, <BOM>, <CR> and <ESC> stand for those characters, <EOF> cuts off the last
-// newline, and $ROOT is the workspace. X.sqlite holds the SQL that builds it.
+// newline, and $ROOT is the workspace. X.sqlite or X.db holds the SQL that builds it.
 func TestCases(t *testing.T) {
 	names, _ := filepath.Glob("testdata/cases/*.txtar")
 	for _, name := range names {
@@ -39,10 +40,16 @@ func TestCases(t *testing.T) {
 			f.must(err)
 			for _, file := range archive.Files {
 				content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "<ESC>", "\x1b", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
-				if strings.HasSuffix(file.Name, ".sqlite") {
+				if strings.HasSuffix(file.Name, ".sqlite") || strings.HasSuffix(file.Name, ".db") {
 					f.must(f.database(file.Name, content).Close())
 				} else {
 					f.write(file.Name, content)
+				}
+			}
+			for line := range strings.Lines(string(archive.Comment)) {
+				if words := strings.Fields(line); len(words) == 3 && words[0] == "link" {
+					f.must(os.MkdirAll(filepath.Dir(f.path(words[1])), 0o755))
+					f.must(os.Symlink(words[2], f.path(words[1])))
 				}
 			}
 			cmd := f.command("--json", "--now", fixedNow, "--state-dir", "state", "--plan-out", "plan.json", f.root)
@@ -62,7 +69,7 @@ func checkExpectations(t *testing.T, lines string, report *reports.Report, outpu
 	unexpected := slices.DeleteFunc(slices.Clone(report.Findings), func(f reports.Finding) bool { return f.Severity == reports.Info })
 	for line := range strings.Lines(lines) {
 		verb, rest, ok := strings.Cut(strings.TrimSpace(line), " ")
-		if !ok || verb == "#" {
+		if !ok || verb == "#" || verb == "link" {
 			continue
 		}
 		isNamed := func(f reports.Finding) bool { return namesFinding(verb, rest, f) }

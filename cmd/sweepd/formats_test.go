@@ -38,7 +38,7 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 		"eve":             {"agent/schedules/j.md": strings.Replace(page, "schedule:", "cron:", 1)},
 		"claudeclaw":      {".claude/claudeclaw/jobs/j.md": strings.ReplaceAll(page, `"15 6 * * *"`, "15 6 * * *")},
 		"pickle-bot":      {"j/CRON.md": page},
-		"github-workflow": {".github/workflows/j.md": "---\non:\n  schedule:\n    - cron: \"15 6 * * *\"\n---\n" + prompt},
+		"github-workflow": {".github/workflows/j.md": "---\non:\n  schedule:\n    - cron: \"15 6 * * *\"\n---\n" + prompt, ".github/workflows/j.lock.yml": ""},
 		"heartbeat":       {"HEARTBEAT.md": prompt},
 		"claude-loop":     {".claude/loop.md": prompt},
 		"claude-desktop":  {".claude/scheduled-tasks/j/SKILL.md": task},
