@@ -66,6 +66,7 @@ type Item struct {
 	// the sweep started: '1' if the job fires in it, else '0'.
 	Timeline       string         `json:"timeline,omitempty"`
 	Setup          Setup          `json:"setup,omitzero"`
+	Usage          Usage          `json:"usage,omitzero"`
 	Classification Classification `json:"classification"`
 	// Unchecked lists the parts of the item that could not be judged. It changes neither Health nor the report's Complete.
 	Unchecked []Unchecked `json:"unchecked"`

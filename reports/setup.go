@@ -24,3 +24,14 @@ const (
 	ScriptFailed   Diagnosis = "script"
 	Undiagnosed    Diagnosis = "unknown"
 )
+
+// Usage is what a job's runtime recorded of its runs in the last seven days.
+type Usage struct {
+	Runs int `json:"runs"`
+	// Tokens counts input, cached input and output. It and the rest are left out where the runtime records none.
+	Tokens          int64 `json:"tokens,omitzero"`
+	DurationSeconds int64 `json:"duration_seconds,omitzero"`
+	LongestSeconds  int64 `json:"longest_seconds,omitzero"`
+	// CostUSD is the runtime's own estimate.
+	CostUSD float64 `json:"cost_usd,omitzero"`
+}
