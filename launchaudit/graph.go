@@ -52,6 +52,7 @@ func Link(ws *Workspace, launchers []*Item, library Library) []Finding {
 			w.job = &workspace.Job{Dirs: []string{ws.Base}}
 		}
 		w.run()
+		w.checkPermissions()
 		findings = append(findings, w.findings...)
 	}
 	return append(findings, deadLinks(ws, library)...)
@@ -68,6 +69,9 @@ type walk struct {
 	findings workspace.Findings
 	// skillDirs are the folders of the skills reached so far, whose files a job may name as the skill does.
 	skillDirs []string
+	// texts and loaded are the prose and the skills that the job's own agent reads.
+	texts  []reachedText
+	loaded []workspace.SkillUse
 }
 
 // step is a text whose references are still to be followed.
@@ -76,6 +80,8 @@ type step struct {
 	references []workspace.Reference
 	route      workspace.Route
 	isScript   bool
+	// pastScript marks a text that a script leads to, which is for another agent than the job's.
+	pastScript bool
 }
 
 // visit is a text and, for a script, its arguments, which decide what it does.
@@ -91,7 +97,8 @@ func (w *walk) run() {
 		w.seen[visit{scan: scan}] = true
 		route := own
 		route.Via = extend(own.Via, scan.Path)
-		w.queue = append(w.queue, step{w.from, scan.References, route, scan.Role == workspace.Script})
+		w.queue = append(w.queue, step{owner: w.from, references: scan.References, route: route, isScript: scan.Role == workspace.Script})
+		w.texts = append(w.texts, reachedText{Document{Scan: scan, Owner: w.from}, route})
 	}
 	for len(w.queue) > 0 {
 		at := w.queue[0]
@@ -116,11 +123,27 @@ func (w *walk) enter(document Document, from step, reference workspace.Reference
 	if key := (visit{document.Scan, strings.Join(route.Args, " ")}); !w.seen[key] {
 		w.seen[key] = true
 		w.ws.Routes[document.Scan] = append(w.ws.Routes[document.Scan], route)
-		w.queue = append(w.queue, step{document.Owner, document.References, route, isScript})
+		pastScript := from.pastScript || from.isScript || reference.Target == workspace.ToScript
+		w.queue = append(w.queue, step{document.Owner, document.References, route, isScript, pastScript})
+		if !pastScript {
+			w.read(reachedText{document, route}, reference)
+		}
 		if document.Foreign {
 			w.leaveUnchecked(reports.Wording, w.show(document.Path)+", which it follows, is not in English")
 		}
 	}
+}
+
+func (w *walk) read(text reachedText, reference workspace.Reference) {
+	w.texts = append(w.texts, text)
+	if reference.Target != workspace.ToSkill && reference.Target != workspace.ToSlash {
+		return
+	}
+	use := workspace.SkillUse{SkillIndex: w.library, Reference: reference, Path: text.Path}
+	if text.Owner != nil && text.Owner.Skill != nil {
+		use.Skill = text.Owner
+	}
+	w.loaded = append(w.loaded, use)
 }
 
 func extend(via []string, path string) []string {

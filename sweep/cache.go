@@ -108,6 +108,7 @@ func (c *cache) load(key unitKey) (u *unit) {
 
 func (c *cache) scanner() *scanner {
 	fresh := c.newScanner()
+	fresh.cache = c
 	if used, ok := c.scanners.Get().(*scanner); ok {
 		fresh.readers = used.readers
 	} else {

@@ -35,13 +35,15 @@ type scanner struct {
 	directive *directive.Directive
 	// quotesAreLive is for the directive, which is written as a quote and meant as an order.
 	quotesAreLive bool
+	// cache is where the scanner came from, if it came from one.
+	cache *cache
 }
 
 // readers hold a scanner's buffers. A prompt's gist needs every sentence, so promptReader skips no block.
-type readers struct{ reader, promptReader *passage.Reader }
+type readers struct{ reader, promptReader, orderReader *passage.Reader }
 
 func newReaders(matcher *triggers.Matcher) *readers {
-	r := &readers{matcher.NewReader(), matcher.NewReader()}
+	r := &readers{matcher.NewReader(), matcher.NewReader(), matcher.NewReader()}
 	r.reader.SkipsDullBlocks, r.promptReader.IsPrompt = true, true
 	return r
 }
@@ -127,6 +129,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			triggers.Excuse(kept.matches, scan.Gist)
 		}
 	}
+	s.noteOrders(scan, text, owner)
 	scan.References = text.References
 	for _, found := range references {
 		found.Name = strings.Clone(secret.RedactFound(found.Name))

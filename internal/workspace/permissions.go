@@ -1,8 +1,21 @@
 package workspace
 
+import "github.com/sweepd/sweepd/internal/wording/passage"
+
 // Policy is what a job's runtime allows under its effective settings. Sweeps share it, so it never changes.
 type Policy interface {
 	Rule(Step) Ruling
+}
+
+// Order is a literal command that a text tells its reader to run.
+type Order struct {
+	Command string
+	Place   Place
+	Spot    passage.Spot
+	// Optional marks one that a condition or the reader's choice may leave out.
+	Optional bool
+	// AtLoad marks a "!" command.
+	AtLoad bool
 }
 
 // Step is a shell command on a job's path.
@@ -11,6 +24,10 @@ type Step struct {
 	Command string
 	// Skill is the skill that orders it, if one does.
 	Skill *Item
+	// AtLoad marks a "!" command of a skill or command file, which Claude Code runs while it loads the file.
+	AtLoad bool
+	// Loaded are all the skills and command files that the job uses, which may bring grants of their own.
+	Loaded []SkillUse
 }
 
 // Outcome is what a runtime does with a step.
@@ -28,7 +45,10 @@ const (
 type Ruling struct {
 	Outcome Outcome
 	// Because names the setting that decides and its file, or what is unknown. It follows "because" in a sentence.
+	// Steps with equal words here are one finding.
 	Because string
 	// Grant is a sentence with the narrowest grant that the owner could choose to add. It never names another spelling or a bypass mode.
 	Grant string
+	// Doubtful makes a warning of a denial that rests on something unconfirmed. Refuted makes it info, since a later run contradicts it.
+	Doubtful, Refuted bool
 }

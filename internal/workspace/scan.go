@@ -18,6 +18,8 @@ type Scan struct {
 	Matches    []Match
 	References []Reference
 	Problems   Findings
+	// Orders, if set, returns the commands that the text tells its reader to run.
+	Orders func() []Order
 	// Foreign marks prose that is mostly in another language than English.
 	Foreign bool
 
