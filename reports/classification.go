@@ -1,5 +1,9 @@
 package reports
 
+import (
+	"slices"
+)
+
 // Classification holds the deterministic verdicts on an item.
 type Classification struct {
 	Autonomy   *Autonomy   `json:"autonomy,omitempty"`
@@ -30,6 +34,10 @@ type Capability struct {
 	// Source is "label", "heuristic", or "default" when nothing pointed either way.
 	Source string `json:"source"`
 	Reason string `json:"reason"`
+	// RunsScript marks a job whose agent only runs a given command and passes on the result.
+	RunsScript bool `json:"runs_script,omitzero"`
+	// PointsOn marks a prompt that may only say where its work is described.
+	PointsOn bool `json:"-"`
 }
 
 // Rated reports whether Difficulty rests on evidence rather than on the default.
@@ -63,3 +71,9 @@ type Profile struct {
 	SecondaryModalities []string `json:"secondary_modalities,omitempty"`
 	Halt                string   `json:"halt,omitempty"`
 }
+
+// Rank orders difficulties, from 0 for low.
+func (c *Capability) Rank() int { return TierRank(c.Difficulty) }
+
+// TierRank orders the names of difficulties and of model tiers, from 0 for low.
+func TierRank(level string) int { return slices.Index([]string{"low", "standard", "high"}, level) }

@@ -13,13 +13,22 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-// Work classifies a job or, if queued, a queue item.
-func Work(title, body string, labels []string, queued bool) reports.Classification {
-	result := reports.Classification{Autonomy: autonomyOf(body, labels), Capability: capabilityOf(title, body, labels)}
-	if queued {
-		result.Tier = tierOf(title, body)
-	}
-	return result
+// Job classifies a scheduled job.
+func Job(prompt string, labels []string) reports.Classification {
+	return reports.Classification{Autonomy: autonomyOf(prompt, labels), Capability: capabilityOf(capability.AssessJob(prompt), labels)}
+}
+
+// Queued classifies a queue item.
+func Queued(title, body string, labels []string) reports.Classification {
+	verdict := capability.Assess(capability.Task{Title: title, Description: body}, false)
+	return reports.Classification{Autonomy: autonomyOf(body, labels), Capability: capabilityOf(verdict, labels), Tier: tierOf(title, body)}
+}
+
+// Followed rates the page to which a job's prompt only points.
+func Followed(name, text string) *reports.Capability {
+	verdict := capability.AssessJob(text)
+	verdict.Reason = "by " + name + ", which it follows, " + verdict.Reason
+	return capabilityOf(verdict, nil)
 }
 
 // Skill profiles the skill in dir, whose main file skillFile holds text.
@@ -48,8 +57,7 @@ func autonomyOf(body string, labels []string) *reports.Autonomy {
 }
 
 // capabilityOf takes a label at its word, as a worker would.
-func capabilityOf(title, body string, labels []string) *reports.Capability {
-	verdict := capability.Assess(capability.Task{Title: title, Description: body}, false)
+func capabilityOf(verdict capability.Verdict, labels []string) *reports.Capability {
 	level, labelled := capability.Labelled(labels)
 	if labelled {
 		verdict.Difficulty, verdict.Source, verdict.Reason = level, capability.FromLabel, "labelled "+level.Label()
@@ -57,6 +65,7 @@ func capabilityOf(title, body string, labels []string) *reports.Capability {
 	result := &reports.Capability{
 		Gate:       reports.Gate{Passed: verdict.Passed(), Missing: verdict.Missing},
 		Difficulty: string(verdict.Difficulty), Source: verdict.Source, Reason: verdict.Reason,
+		RunsScript: verdict.RunsScript, PointsOn: verdict.PointsOn && !labelled,
 	}
 	if labelled || verdict.Passed() {
 		result.Level = &result.Difficulty

@@ -11,18 +11,18 @@ import (
 )
 
 func TestWork(t *testing.T) {
-	job := Work("tidy", "Rename `old` to `new` in a.go. This requires human approval.", nil, false)
+	job := Job("Rename `old` to `new` in a.go. This requires human approval.", nil)
 	if *job.Autonomy.Classification != "hitl" || *job.Autonomy.Source != "heuristic" || job.Autonomy.Evidence != "requires human" {
 		t.Errorf("autonomy is %+v", job.Autonomy)
 	}
 	if job.Capability.Difficulty != "low" || !job.Capability.Rated() || job.Tier != nil {
 		t.Errorf("capability is %+v and tier %+v", job.Capability, job.Tier)
 	}
-	item := Work("call dentist tuesday", "", []string{"capability:high"}, true)
+	item := Queued("call dentist tuesday", "", []string{"capability:high"})
 	if !item.Autonomy.Escalate || *item.Capability.Level != "high" || item.Capability.Source != "label" || item.Tier.Workflow != "quick-deliver" {
 		t.Errorf("got %+v, %+v, %+v", item.Autonomy, item.Capability, item.Tier)
 	}
-	if blank := Work("", "", nil, false).Capability; blank.Rated() || blank.Level != nil {
+	if blank := Job("", nil).Capability; blank.Rated() || blank.Level != nil {
 		t.Errorf("got %+v", blank)
 	}
 }
@@ -56,7 +56,7 @@ func FuzzClassifiers(f *testing.F) {
 	f.Add("title", sampleSkill)
 	f.Add("“", "> a\n## Type\n1. `x` \"(\n```\n$ \n######")
 	f.Fuzz(func(t *testing.T, title, body string) {
-		if tier := Work(title, body, nil, true).Tier; tier.Confidence < 0 || tier.Confidence > 1 || tier.Workflow == "" {
+		if tier := Queued(title, body, nil).Tier; tier.Confidence < 0 || tier.Confidence > 1 || tier.Workflow == "" {
 			t.Errorf("tier is %+v", tier)
 		}
 		if profile := Skill(fstest.MapFS{}, "SKILL.md", body).Profile; profile.ShapePhaseCount < 1 || profile.Modality == "" {
@@ -69,7 +69,7 @@ func BenchmarkWork(b *testing.B) {
 	body := strings.Repeat("Read the open tickets in `queue.json`, group them by product, and write a summary to reports/today.md.\n", 5)
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {
-		Work("ticket-digest", body, nil, true)
+		Queued("ticket-digest", body, nil)
 	}
 }
 

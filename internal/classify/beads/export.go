@@ -10,6 +10,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/workspace"
 )
 
 // Record is one line of an export, or one element of a list.
@@ -104,5 +105,6 @@ func ParseOne(text string) (*Bead, bool) {
 		return nil, false
 	}
 	bead := beadOf(records[0].Node)
+	bead.Description = cmp.Or(bead.Description, workspace.QueuePrompt(records[0].Node).String())
 	return &bead, bead.ID+bead.Title+bead.Description != "" || bead.Labels != nil
 }

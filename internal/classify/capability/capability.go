@@ -78,6 +78,9 @@ type Verdict struct {
 	Source     string
 	Reason     string
 
+	// RunsScript marks a job that only runs a given command, and PointsOn one whose prompt may only say where its work is described.
+	RunsScript, PointsOn bool
+
 	// doubtful is true when the evidence is absent or nearly balanced.
 	doubtful bool
 	// neverHigh is true for chores and documentation, whatever they are about.

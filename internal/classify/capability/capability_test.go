@@ -153,3 +153,22 @@ func TestPick(t *testing.T) {
 		}
 	}
 }
+
+func TestJobsAreRatedByWhatTheAgentDoes(t *testing.T) {
+	const houseRules = "Keep it to one message. Never analyse or rewrite the figures. Use the shop channel. "
+	for prompt, want := range map[string]Level{
+		strings.Repeat(houseRules, 20) + "Run `python3 till.py` and send the output.": Low,
+		"Remind me to ring the dairy.":                                                                     Low,
+		"Check whether the freezer log shows a fault today.":                                               Low,
+		"Research what flour costs at other mills this week, and recommend one.":                           Standard,
+		"Run `python3 till.py`. Analyse the week, identify trends, compare them and recommend new prices.": Standard,
+		"Every night, keep the threat model current and do a security audit of the till.":                  High,
+	} {
+		if got := AssessJob(prompt); got.Difficulty != want || !got.Passed() || !ReadsAsJob(prompt) {
+			t.Errorf("%.60q: got %+v, want %s", prompt, got, want)
+		}
+	}
+	if ReadsAsJob("Add a flag that sends the daily report to Slack.") {
+		t.Error("a task about code is taken for a job")
+	}
+}

@@ -28,9 +28,9 @@ type capabilityResult struct {
 }
 
 type capabilityOptions struct {
-	task                      taskSource
-	backend                   string
-	strict, noLint, keepLabel bool
+	task                           taskSource
+	backend                        string
+	strict, noLint, keepLabel, job bool
 }
 
 func capabilityCommand(env Env) *cobra.Command {
@@ -61,6 +61,7 @@ fails the clarity check is rated but gets no level: enrich its text and rate it 
 	options.task.addFlags(cmd)
 	cmd.Flags().StringVar(&options.backend, "backend", "claude", "name the model for `BACKEND`: claude, kiro-cli or ollama")
 	cmd.Flags().BoolVar(&options.strict, "strict", false, "demand all six questions of the clarity check")
+	cmd.Flags().BoolVar(&options.job, "job", false, "rate the text as the prompt of a scheduled job, whatever it reads like")
 	cmd.Flags().BoolVar(&options.noLint, "no-lint", false, "skip the description lint")
 	cmd.Flags().BoolVar(&options.keepLabel, "keep-label", false, "take the level from the bead's label, if it has one")
 	return cmd
@@ -73,6 +74,9 @@ func (o capabilityOptions) run(cmd *cobra.Command, cfg *config.Config, model *ll
 	}
 	task := capability.Task{Title: bead.Title, Description: bead.Description, Acceptance: bead.AcceptanceCriteria}
 	verdict := capability.Assess(task, o.strict)
+	if isPlainText := o.task.file != "" && bead.ID+bead.Title == ""; o.job || isPlainText && !o.strict && capability.ReadsAsJob(task.Description) {
+		verdict, o.noLint = capability.AssessJob(task.Description), true
+	}
 	level, labelled := capability.Labelled(bead.Labels)
 	if labelled && o.keepLabel {
 		verdict.Source, verdict.Reason = capability.FromLabel, "labelled "+level.Label()

@@ -16,8 +16,7 @@ const workerKeys = `stderr stdout output errors outcome response detail details 
 	history events review decision comments feedback`
 
 var (
-	promptKeys = []string{"prompt", "description", "instructions", "body", "content", "task", "message", "text", "payload"}
-	timeKeys   = []string{
+	timeKeys = []string{
 		"created_at", "created", "enqueued_at", "queued_at", "submitted_at", "started_at", "started", "processing_started_at", "claimed_at",
 		"updated_at", "updated", "heartbeat_at", "last_heartbeat", "heartbeat", "last_activity", "failed_at", "timestamp",
 	}
@@ -36,8 +35,8 @@ func readQueueRecord(item reader.Item, record *tree.Node) {
 
 	var touched time.Time
 	var outcome []string
-	for _, part := range []*tree.Node{record, record.Get("context"), record.Get("spawn_params"), record.Get("payload"), record.Get("constraints")} {
-		for _, key := range promptKeys {
+	for _, part := range workspace.QueueParts(record) {
+		for _, key := range workspace.PromptKeys {
 			role := workspace.Note
 			if !slices.ContainsFunc(item.Texts, func(text workspace.Text) bool { return text.Role == workspace.Prompt }) {
 				role = workspace.Prompt
