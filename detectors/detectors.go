@@ -53,7 +53,9 @@ var all = []func(*Input, *findings){
 	detectDuplicateSkills,
 	detectEmptyJobs,
 	detectDuplicateJobs,
-	detectMisfits,
+	detectHITL,
+	detectWaste,
+	detectTightLimits,
 	detectRetiredModels,
 	diagnoseFailures,
 }

@@ -1,7 +1,6 @@
 package detectors
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -58,55 +57,18 @@ func jobIdentity(item *Item) string {
 	return strings.Join([]string{job.Store, job.Schedule.Key, work}, "\x00")
 }
 
-// manyRuns, per day, is where a top-tier model starts to be a cost worth a look.
-const manyRuns = 12
-
-var levels = []string{"low", "standard", "high"}
-
-// detectMisfits compares what the classifiers say of the work with how it is launched.
-func detectMisfits(in *Input, found *findings) {
+// detectHITL finds work that is set to run alone although it is classed as needing a person.
+func detectHITL(in *Input, found *findings) {
 	for _, item := range in.Items {
-		if !item.Launches() {
+		autonomy := item.Classification.Autonomy
+		if isClassed := autonomy != nil && autonomy.Classification != nil; !isClassed || *autonomy.Classification != "hitl" || !item.Unattended() {
 			continue
 		}
-		if autonomy := item.Classification.Autonomy; item.Unattended() && autonomy != nil && autonomy.Classification != nil && *autonomy.Classification == "hitl" {
-			// The phrase tier is blind to negation by design, so it proves nothing.
-			severity := reports.Error
-			if *autonomy.Source == "heuristic" {
-				severity = reports.Info
-			}
-			found.add(item, rule.LaunchNeedsPerson, item.Place, "Is set to run alone, but is classed as needing a person: %s", workspace.Clip(autonomy.Reason, 200)).
-				As(severity)
-		}
-		tier, known := workspace.ModelTier(item.Model)
-		if !known {
-			in.detectBusyJob(item, found)
-			continue
-		}
-		if capability := item.Classification.Capability; capability != nil && capability.Rated() {
-			if excess := slices.Index(levels, tier) - slices.Index(levels, capability.Difficulty); excess > 0 {
-				severity := reports.Info
-				if excess > 1 {
-					severity = reports.Warning
-				}
-				found.add(item, rule.LaunchOverProvisioned, item.Place,
-					"Runs on %s, a %s-tier model, but the work is rated %s: %s", item.Model, tier, capability.Difficulty, workspace.Clip(capability.Reason, 200)).As(severity)
-			}
-		}
-		if job := item.Job; tier == "high" && job != nil && job.Schedule != nil {
-			if perDay := job.Schedule.RunsPerDay(in.Now); perDay >= manyRuns {
-				found.add(item, rule.LaunchFrequent, job.SchedulePlace, "Runs %s, a top-tier model, about %.0f times a day", item.Model, perDay)
-			}
-		}
-	}
-}
-
-// detectBusyJob notes an agent that is started every few minutes on a model that is not known.
-func (in *Input) detectBusyJob(item *Item, found *findings) {
-	const everyFiveMinutes = 288
-	if job := item.Job; job != nil && job.Schedule != nil && item.Prompt() != nil {
-		if perDay := job.Schedule.RunsPerDay(in.Now); perDay >= everyFiveMinutes {
-			found.add(item, rule.LaunchFrequent, job.SchedulePlace, "Starts an agent about %.0f times a day", perDay).As(reports.Info)
+		f := found.add(item, rule.LaunchNeedsPerson, item.Place,
+			"Is set to run alone, but is classed as needing a person: %s", workspace.Clip(autonomy.Reason, 200))
+		// The phrase tier is blind to negation by design, so it proves nothing.
+		if *autonomy.Source == "heuristic" {
+			f.As(reports.Info)
 		}
 	}
 }

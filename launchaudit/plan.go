@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/sweepd/sweepd/internal/text/secret"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
@@ -137,12 +136,12 @@ func (p *Planner) manualAction(group []*Finding) reports.Action {
 		isHelpedByPause := first.Rule.IsWording() || first.Rule == rule.ScheduleNever || first.Rule == rule.LaunchDuplicate
 		switch job := item.Job; {
 		case item.Queue != nil:
-			action.Command = quote(item.Queue.Inspect)
+			action.Command = shell.Quote(item.Queue.Inspect)
 		case job == nil:
 		case first.Rule.Family() == "run":
-			action.Command = quote(job.Commands.Inspect)
+			action.Command = shell.Quote(job.Commands.Inspect)
 		case item.Enabled && isHelpedByPause && job.Commands.Disable != nil:
-			action.Command, action.Reason = quote(job.Commands.Disable), action.Reason+" The command switches the job off meanwhile."
+			action.Command, action.Reason = shell.Quote(job.Commands.Disable), action.Reason+" The command switches the job off meanwhile."
 		case !item.Editable && job.Commands.Advice != "":
 			action.Reason += " " + job.Commands.Advice
 		}
@@ -179,18 +178,4 @@ func (p *Planner) obstacle(f *Finding, risky bool, now Circumstances) string {
 // RequeueKey names a queue item whichever folder it is in.
 func RequeueKey(base string, item *Item) string {
 	return workspace.Relative(base, item.Queue.Store) + "#" + item.ID
-}
-
-// quote writes a command so that a POSIX shell takes each argument as plain text.
-func quote(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		quoted, err := syntax.Quote(arg, syntax.LangPOSIX)
-		if err != nil {
-			// The library will not put a line break in quotes, but every shell takes one there.
-			quoted = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words[i] = quoted
-	}
-	return strings.Join(words, " ")
 }

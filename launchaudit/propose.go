@@ -17,6 +17,7 @@ import (
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
@@ -240,7 +241,7 @@ func (p *Planner) proposeForStore(item *Item) proposal {
 	}
 	proposed.setBody(source.Apply(prompt.Content, edits))
 	if setPrompt := item.Job.Commands.SetPrompt; setPrompt != nil && proposed.note == "" {
-		proposed.command = quote(append(slices.Clone(setPrompt), proposed.body))
+		proposed.command = shell.Quote(append(slices.Clone(setPrompt), proposed.body))
 	}
 	if !certain {
 		proposed.note += "Where the old text ends is uncertain, so check that the body has lost nothing of the job's own."

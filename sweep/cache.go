@@ -126,8 +126,10 @@ func classifyItem(item *workspace.Item, tracker *files.Tracker) {
 	case item.Unread || item.Kind == workspace.KindGoal || item.Queue != nil && item.Queue.State == workspace.Done:
 	case item.Skill != nil:
 		item.Classification = classify.Skill(tracker.Folder(item.Skill.Dir), filepath.Base(item.Place.Path), prompt.File.Text)
+	case item.Queue != nil:
+		item.Classification = classify.Queued(item.Name, prompt.Content, item.Labels)
 	default:
-		item.Classification = classify.Work(item.Name, prompt.Content, item.Labels, item.Queue != nil)
+		item.Classification = classify.Job(prompt.Content, item.Labels)
 	}
 }
 

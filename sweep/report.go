@@ -35,7 +35,8 @@ func (s *Sweeper) report(lib *library, judged judgement, request Request) *repor
 			Unchecked: launchaudit.Unchecked(lib.ws, item),
 		}
 		if item.Job != nil && !lib.bounds.excludes(item.Place.Path) {
-			report.Items[i].Setup = setupOf(item, lib.base)
+			report.Items[i].Setup, report.Items[i].Usage = setupOf(item, lib.base), item.Job.Runs.Usage(request.Now)
+			report.Items[i].Classification.Capability = lib.ws.CapabilityOf(item)
 		}
 		lib.bounds.concealItem(&report.Items[i], item)
 		if item.Queue != nil {

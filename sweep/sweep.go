@@ -133,6 +133,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	request.enableFresh(ws)
 	launchers := request.launchers(ws)
 	findings := launchaudit.Link(ws, launchers, lib)
+	s.cache.rateFollowed(ws, lib.bounds)
 	if request.Reviewer != nil {
 		s.review(ctx, request.Reviewer, launchers, lib)
 	}

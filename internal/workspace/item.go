@@ -124,6 +124,8 @@ type Job struct {
 // Commands are the runtime's own ways to change a job, as argument lists. SetPrompt takes the new prompt last.
 type Commands struct {
 	SetPrompt, Disable, Inspect []string
+	// SetModel takes a model last, and WithoutAgent has the runtime run a script by itself.
+	SetModel, WithoutAgent []string
 	// Advice stands in where the runtime has no command.
 	Advice string
 	// AfterEdit says what must be done before an edit of the prompt takes effect.
@@ -153,6 +155,9 @@ type Runs struct {
 	// SchedulerFault is the error of a scheduler that is alive but has had no good tick since SchedulerWorked.
 	SchedulerFault  string
 	SchedulerWorked time.Time
+
+	// History holds the last week's runs, where the runtime records what each used.
+	History []Run
 
 	LastOK               bool
 	Failures             int

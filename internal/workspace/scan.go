@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/wording/passage"
@@ -124,8 +125,15 @@ type Workspace struct {
 	Routes map[*Scan][]Route
 	// Unchecked lists, for each launching item, what could not be followed on its path.
 	Unchecked map[*Item][]reports.Unchecked
+	// Ratings replace the rating of a job whose prompt only points at another page.
+	Ratings map[*Item]*reports.Capability
 	// Directive is the scan of the directive file, nil if there is none.
 	Directive *Scan
+}
+
+// CapabilityOf is how hard an item's work is, or nil.
+func (ws *Workspace) CapabilityOf(item *Item) *reports.Capability {
+	return cmp.Or(ws.Ratings[item], item.Classification.Capability)
 }
 
 // Relative is how a path is shown: relative to base when inside it, else as it is.

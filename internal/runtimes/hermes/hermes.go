@@ -97,6 +97,8 @@ func (p *profile) readJob(r *reader.Reading, record *tree.Node, ledger ledger) {
 func (p *profile) readAgent(item reader.Item, record *tree.Node) {
 	job, policy := item.Job, p.policyOf(item, record)
 	item.Model, job.Setup.ModelFrom = p.modelOf(record)
+	job.Commands.SetModel = p.command("cron", "edit", item.ID, "--model")
+	job.Commands.WithoutAgent = p.command("cron", "edit", item.ID, "--no-agent", "--script", "SCRIPT")
 	job.Policy, job.Skills = policy, p.skillsOf(job.Setup.Workspace, policy.toolsets)
 	item.RequireKind(record.Get("prompt"), tree.String, "text")
 	item.AddText(record.Get("prompt"), workspace.Prompt)

@@ -2,6 +2,7 @@ package hermes
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ type ledger struct {
 	fault        string
 	place        workspace.Place
 	attempts     map[string]reader.Row
+	usage        map[string][]workspace.Run
 }
 
 func readLedger(r *reader.Reading) ledger {
@@ -40,15 +42,39 @@ func readLedger(r *reader.Reading) ledger {
 	for _, row := range rows {
 		l.attempts[row["job_id"]] = row
 	}
+	l.usage = readUsage(r)
 	return l
 }
 
 func (l ledger) addTo(item reader.Item) {
 	runs, attempt := &item.Job.Runs, l.attempts[item.ID]
 	runs.SchedulerSeen, runs.SchedulerWorked, runs.SchedulerFault, runs.SchedulerPlace = l.beat, l.worked, l.fault, l.place
+	runs.SetHistory(l.usage[item.ID])
 	// An attempt whose process died leaves no trace in the store.
 	if claimed, _ := schedule.Time(attempt["claimed_at"], time.UTC); words.Listed("failed unknown", attempt["status"]) && claimed.After(runs.LastAt) {
 		runs.LastAt, runs.LastOK, runs.Failures = claimed, false, runs.Failures+1
 		runs.Error = workspace.Clip(cmp.Or(attempt["error"], "its outcome is unknown"), 300)
 	}
+}
+
+// audit is a line of usage_audit.jsonl.
+type audit struct {
+	// TS is a time as text or as a number.
+	TS         json.RawMessage
+	Job        string       `json:"job_id"`
+	Prompt     reader.Count `json:"prompt_tokens"`
+	Completion reader.Count `json:"completion_tokens"`
+	Total      reader.Count `json:"total_tokens"`
+	Duration   reader.Count `json:"duration_ms"`
+}
+
+func readUsage(r *reader.Reading) map[string][]workspace.Run {
+	runs := map[string][]workspace.Run{}
+	for line := range reader.DecodeLines[audit](r, filepath.Join(r.Dir(), "usage_audit.jsonl")) {
+		if at, err := schedule.Time(strings.Trim(string(line.TS), `"`), time.UTC); err == nil {
+			tokens := cmp.Or(line.Total, line.Prompt+line.Completion).Whole()
+			runs[line.Job] = append(runs[line.Job], workspace.Run{At: at, Duration: line.Duration.Milliseconds(), Tokens: tokens})
+		}
+	}
+	return runs
 }

@@ -40,7 +40,7 @@ func readDatabase(r *reader.Reading) bool {
 		}
 	}
 	home := readSettings(r, paths.Up(r.Path, 2))
-	logs, ledgers := runHistory(r), readLedgers(r, home)
+	logs, ledgers, usage := runHistory(r), readLedgers(r, home), usageInDatabase(r)
 	checklists, _ := r.QueryStore(r.Path, "SELECT job_id, content FROM cron_job_scratch")
 	slices.SortStableFunc(rows, func(a, b reader.Row) int { return strings.Compare(a["job_id"], b["job_id"]) })
 	for _, columns := range rows {
@@ -48,6 +48,7 @@ func readDatabase(r *reader.Reading) bool {
 		if !item.Unread {
 			item.readLog(logs[item.ID])
 			item.readLedgers(ledgers)
+			item.Job.Runs.SetHistory(usage[item.ID])
 			item.foresee()
 		}
 		for _, checklist := range checklists {

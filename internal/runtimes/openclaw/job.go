@@ -82,6 +82,10 @@ func readJob(r *reader.Reading, s *settings, record *tree.Node) job {
 		item.RequireKind(prompt, tree.String, "text")
 		item.AddText(prompt, workspace.Prompt)
 		job.Commands.SetPrompt = []string{"openclaw", "cron", "edit", item.ID, flag}
+		if kind == "agentturn" {
+			job.Commands.SetModel = []string{"openclaw", "cron", "edit", item.ID, "--model"}
+			job.Commands.WithoutAgent = []string{"openclaw", "cron", "edit", item.ID, "--command", "COMMAND"}
+		}
 	}
 	item.RequireKind(payload, tree.Map, "an object")
 	item.AddText(record.Get("trigger.script"), workspace.Script)

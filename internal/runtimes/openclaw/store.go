@@ -54,7 +54,9 @@ func readStore(r *reader.Reading, root *tree.Node, records []*tree.Node) {
 			item.readState(record.Get("state"), r.Path, nil)
 		}
 		if paths.IsFileName(item.ID) {
-			item.readLog(r.LastLines(filepath.Join(r.Dir(), "runs", item.ID+".jsonl"), 200))
+			log := filepath.Join(r.Dir(), "runs", item.ID+".jsonl")
+			item.readLog(r.LastLines(log, 200))
+			item.Job.Runs.SetHistory(usageInLog(r, log))
 		}
 		// Saved output of "cron list" shows only what was late or hung when it was saved.
 		if runs := &item.Job.Runs; !r.IsJobsFile() {

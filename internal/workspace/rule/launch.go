@@ -45,14 +45,14 @@ var (
 	})
 	LaunchOverProvisioned = define(Rule{
 		ID: "launch/over-provisioned", Severity: reports.Warning, Health: reports.Attention,
-		When:  "warning two tiers apart; info one apart",
+		When:  "warning two tiers apart; info one apart, or for an inherited model on under 4 runs a day",
 		Title: "The job uses a dearer model than its work needs",
 		Why:   "Each tier costs some ten to twenty times the one below, on every run.",
 		Help:  "Try a smaller model for this job.",
 	})
 	LaunchFrequent = define(Rule{
 		ID: "launch/frequent", Severity: reports.Warning, Health: reports.Attention,
-		When:  "warning from 12 runs a day",
+		When:  "warning from 12 runs a day; info from 288 on a model that is not known",
 		Title: "A top-tier model runs many times a day",
 		Why:   "Frequent runs on the dearest model are the usual cause of a surprising bill.",
 		Help:  "Run it less often, or have a small model or a script check first whether there is anything to do.",

@@ -72,4 +72,11 @@ var (
 		Why:   "Nobody answers, the work stays undone, and the run counts as a success.",
 		Help:  "Put the answer in the job's prompt, or say what it should do when in doubt.",
 	})
+	RunNearLimit = define(Rule{
+		ID: "run/near-limit", Severity: reports.Warning, Health: reports.Attention,
+		When:  "warning if one of the last five runs took 80% of the limit",
+		Title: "Runs come close to the job's time limit",
+		Why:   "The next slow run is cut off, with its work half done.",
+		Help:  "Raise the time limit, or give the job less to do in one run.",
+	})
 )
