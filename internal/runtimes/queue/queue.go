@@ -4,7 +4,6 @@ package queue
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
@@ -12,6 +11,7 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
@@ -29,11 +29,13 @@ var stateNames = map[workspace.State]string{
 	workspace.Done:    "completed complete done finished succeeded success processed archive archived _archive cancelled canceled closed",
 }
 
+var underscored = strings.NewReplacer("-", "_", " ", "_")
+
 // StateNamed returns the state that a folder or a status names, or "".
 func StateNamed(name string) workspace.State {
-	name = strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(name))
+	name = underscored.Replace(strings.ToLower(name))
 	for state, names := range stateNames {
-		if slices.Contains(strings.Fields(names), name) {
+		if words.Listed(names, name) {
 			return state
 		}
 	}

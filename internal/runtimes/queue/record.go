@@ -26,6 +26,9 @@ func readQueueRecord(item reader.Item, record *tree.Node) {
 	q := item.Queue
 	item.ID = cmp.Or(record.Get("task_id", "id", "job_id").String(), item.ID)
 	item.Name = record.Get("title", "name").String()
+	if q.Touched = cmp.Or(newestTime(record), q.Touched); q.State == workspace.Done {
+		return // it is listed, and not checked
+	}
 	item.Model = record.Get("model", "spawn_params.model").String()
 	item.Labels = record.Get("labels", "tags").Strings()
 	item.Attended = record.Get("attended").Bool(false)
@@ -33,7 +36,6 @@ func readQueueRecord(item reader.Item, record *tree.Node) {
 	q.RunAt = reader.TimeOf(record.Get("run_at", "not_before", "scheduled_at", "scheduled_for", "next_attempt_at"))
 	q.Assignee = record.Get("assignee", "claimed_by", "worker").String()
 
-	var touched time.Time
 	var outcome []string
 	for _, part := range workspace.QueueParts(record) {
 		for _, key := range workspace.PromptKeys {
@@ -44,11 +46,6 @@ func readQueueRecord(item reader.Item, record *tree.Node) {
 			item.AddText(part.Get(key), role)
 		}
 		item.AddText(part.Get("command"), workspace.Note)
-		for _, key := range timeKeys {
-			if moment := reader.TimeOf(part.Get(key, key+"_ms")); moment.After(touched) {
-				touched = moment
-			}
-		}
 		for _, key := range []string{"error", "last_error", "error_message", "failure_reason", "failure_type", "reason", "note", "result", "status"} {
 			if text := reader.Flatten(part.Get(key)); text != "" {
 				outcome = append(outcome, text)
@@ -66,11 +63,19 @@ func readQueueRecord(item reader.Item, record *tree.Node) {
 	}
 	item.AddText(record.Get("title"), workspace.Note)
 	q.Finished = StateNamed(record.Get("status", "state").String()) == workspace.Done
-	if !touched.IsZero() {
-		q.Touched = touched
-	}
 	if len(outcome) > 0 && StateNamed(outcome[0]) == "" {
 		q.Error = workspace.Clip(outcome[0], 200)
 	}
 	q.Refused = q.Refused || soundsRefused(strings.Join(outcome, "\n"))
+}
+
+func newestTime(record *tree.Node) (newest time.Time) {
+	for _, part := range workspace.QueueParts(record) {
+		for i := 0; part != nil && i < len(timeKeys); i++ {
+			if moment := reader.TimeOf(part.Get(timeKeys[i], timeKeys[i]+"_ms")); moment.After(newest) {
+				newest = moment
+			}
+		}
+	}
+	return newest
 }

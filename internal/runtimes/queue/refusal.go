@@ -18,10 +18,17 @@ const person = `(user|owner|operator|admin|reviewer|human)`
 // stoppedByPerson matches an outcome that a person brought about, in whatever words.
 var stoppedByPerson = regexp.MustCompile(`\bby (the |an? |its )?` + person + `|\b` + person + ` (abort|interrupt|stop|halt|kill|said|told|asked)`)
 
+var (
+	plainWords           = strings.NewReplacer("_", " ", "-", " ", "’", "'")
+	withoutMachineFaults = strings.NewReplacer("connection refused", "", "econnrefused", "", "refused to connect", "", "unhandled rejection", "")
+)
+
 // soundsRefused errs towards yes: all that follows from it is that a person decides about a retry.
 func soundsRefused(outcome string) bool {
-	outcome = strings.NewReplacer("_", " ", "-", " ", "’", "'").Replace(strings.ToLower(outcome))
-	outcome = strings.NewReplacer("connection refused", "", "econnrefused", "", "refused to connect", "", "unhandled rejection", "").Replace(outcome)
+	if outcome == "" {
+		return false
+	}
+	outcome = withoutMachineFaults.Replace(plainWords.Replace(strings.ToLower(outcome)))
 	return slices.ContainsFunc(refusalSigns, func(sign string) bool { return strings.Contains(outcome, sign) }) || stoppedByPerson.MatchString(outcome)
 }
 

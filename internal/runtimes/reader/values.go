@@ -48,6 +48,9 @@ func TimeOf(n *tree.Node) time.Time {
 
 // DurationOf reads a number of units, or a length of time such as "30m". It is 0 if there is none.
 func DurationOf(n *tree.Node, unit time.Duration) time.Duration {
+	if n == nil {
+		return 0
+	}
 	if count := n.Number(); count > 0 {
 		return time.Duration(min(count*float64(unit), math.MaxInt64/2))
 	}

@@ -55,10 +55,13 @@ func tooDeep(offset int) *SyntaxError {
 
 // Get returns the first of the named values that is there and not null. A name may be a path such as "context.note".
 func (n *Node) Get(names ...string) *Node {
+	if !n.Is(Map) {
+		return nil
+	}
 	for _, name := range names {
 		found := n
-		for key := range strings.SplitSeq(name, ".") {
-			found = found.Child(key)
+		for key, more := "", true; more && found != nil; found = found.Child(key) {
+			key, name, more = strings.Cut(name, ".")
 		}
 		if found != nil && found.Kind != Null {
 			return found
@@ -81,12 +84,20 @@ func (n *Node) Child(key string) (found *Node) {
 }
 
 func sameKey(a, b string) bool {
+	isJoiner := func(c byte) bool { return c == '_' || c == '-' || c == ' ' }
 	for {
-		a, b = strings.TrimLeft(a, "_- "), strings.TrimLeft(b, "_- ")
-		if a == "" || b == "" || a[0] != b[0] && (a[0]|0x20 != b[0]|0x20 || a[0]|0x20 < 'a') {
+		switch {
+		case a != "" && isJoiner(a[0]):
+			a = a[1:]
+		case b != "" && isJoiner(b[0]):
+			b = b[1:]
+		case a == "" || b == "":
 			return a == b
+		case a[0] != b[0] && (a[0]|0x20 != b[0]|0x20 || a[0]|0x20 < 'a'):
+			return false
+		default:
+			a, b = a[1:], b[1:]
 		}
-		a, b = a[1:], b[1:]
 	}
 }
 
@@ -106,6 +117,9 @@ func (n *Node) Lower() string { return strings.ToLower(n.String()) }
 
 // Number is a scalar's value, 0 if it has none.
 func (n *Node) Number() float64 {
+	if n == nil {
+		return 0
+	}
 	number, _ := strconv.ParseFloat(n.String(), 64)
 	return number
 }

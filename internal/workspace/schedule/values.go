@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -62,10 +63,14 @@ var timeLayouts = []string{
 	"2006-01-02T15:04:05 Z07:00", "2006-01-02T15:04:05 -0700", "2006-01-02T15:04:05 UTC", "2006-01-02", "20060102T150405Z0700",
 }
 
+var errNoTime = errors.New(`"" is not a date and time, such as 2026-05-04T08:00:00Z`)
+
 // Time reads an ISO 8601 or RFC 1123 time, or seconds or milliseconds since
 // 1970. A time with no offset is in zone.
 func Time(text string, zone *time.Location) (time.Time, error) {
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, errNoTime
+	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil && number >= 1e8 && number < 1e14 {
 		if number < 1e11 {
 			number *= 1000
