@@ -26,6 +26,8 @@ type Config struct {
 	// Schedule says when the daemon sweeps: a cron expression or "@every".
 	Schedule    string `toml:"schedule"`
 	KeepReports int    `toml:"keep_reports"`
+	// KeepMegabytes caps the size of the kept reports and plans. 0 means no cap.
+	KeepMegabytes int `toml:"keep_megabytes"`
 	// Examples is "suppress", "always" or "never".
 	Examples  string   `toml:"examples"`
 	RuleFiles []string `toml:"rule_files"`
@@ -130,6 +132,7 @@ func Default() *Config {
 		Version:        Version,
 		Schedule:       "@every 6h",
 		KeepReports:    200,
+		KeepMegabytes:  200,
 		Examples:       "suppress",
 		ListenTokenEnv: "SWEEPD_LISTEN_TOKEN",
 		Directive:      Directive{File: "system/task-directive.md"},

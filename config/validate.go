@@ -26,6 +26,9 @@ func (c *Config) validateSweep() error {
 	if _, err := schedule.Own(c.Schedule); err != nil {
 		return c.Errorf("schedule", "schedule %q: %v", c.Schedule, err)
 	}
+	if c.KeepMegabytes < 0 || c.KeepMegabytes > 1e9 {
+		return c.Errorf("keep_megabytes", "keep_megabytes must be a size in megabytes, or 0 for no cap")
+	}
 	if c.KeepReports < 1 {
 		return c.Errorf("keep_reports", "keep_reports must be at least 1")
 	}

@@ -3,9 +3,6 @@
 package reports
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"time"
 )
 
@@ -193,28 +190,4 @@ func (r *Report) Recount() {
 		counts[r.Findings[i].Severity]++
 	}
 	r.Summary = Summary{len(r.Items), counts[Error], counts[Warning], counts[Info], len(r.Suppressed)}
-}
-
-// Digest is equal for two sweeps with the same result. It leaves out what
-// merely follows the clock: the time, next runs, and the ages in messages.
-func Digest(report *Report, plan *Plan) string {
-	hash := sha256.New()
-	encoder := json.NewEncoder(hash)
-	fmt.Fprintln(hash, report.Roots, report.Complete, report.Skipped)
-	for _, item := range report.Items {
-		item.NextRuns, item.Timeline = nil, ""
-		_ = encoder.Encode(&item) // a hash accepts every write
-	}
-	for _, list := range [][]Finding{report.Findings, report.Suppressed} {
-		for _, finding := range list {
-			finding.Message = ""
-			_ = encoder.Encode(&finding)
-		}
-	}
-	for _, action := range plan.Actions {
-		if action.Status != StatusApplied {
-			fmt.Fprintln(hash, action.ID, action.Status, action.SHA256, action.Diff)
-		}
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil))
 }

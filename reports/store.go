@@ -31,6 +31,8 @@ type Store struct {
 	Root *os.Root
 	// Keep is how many sweeps are kept.
 	Keep int
+	// KeepBytes, if set, caps the size of the kept reports and plans together.
+	KeepBytes int64
 }
 
 // Save stores a report and its plan, and returns the report's path. With asLatest it also replaces latest.json.
@@ -48,7 +50,8 @@ func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err
 	if err := s.Root.MkdirAll(storeDir, 0o755); err != nil {
 		return "", err
 	}
-	staged, err := atomicfile.Stage(s.Root, storeDir+"/sweep", 0o644, func(w io.Writer) error { return WriteJSON(w, report) })
+	// It is staged as latest.json, whose owner and mode it so takes over.
+	staged, err := atomicfile.Stage(s.Root, latestName, 0o644, func(w io.Writer) error { return WriteJSON(w, report) })
 	if err != nil {
 		return "", err
 	}
@@ -68,15 +71,15 @@ func (s Store) save(report *Report, plan *Plan, asLatest bool) (name string, err
 	if err != nil || !asLatest {
 		return name, err
 	}
-	return name, atomicfile.Stream(s.Root, latestName, 0o644, func(w io.Writer) error {
-		stored, err := s.Root.Open(name)
-		if err != nil {
-			return err
-		}
-		defer stored.Close()
-		_, err = io.Copy(w, stored)
-		return err
-	})
+	if atomicfile.Link(s.Root, name, latestName) == nil {
+		return name, nil
+	}
+	return name, s.SaveLatest(report) // the file system has no hard links
+}
+
+// SaveLatest replaces latest.json, and adds nothing to the history.
+func (s Store) SaveLatest(report *Report) error {
+	return atomicfile.Stream(s.Root, latestName, 0o644, func(w io.Writer) error { return WriteJSON(w, report) })
 }
 
 func sweepName(at time.Time) string {
@@ -96,11 +99,29 @@ func (s Store) prune(written string) {
 	own := slices.DeleteFunc(s.ownNames("sweep-"), func(name string) bool { return name == written })
 	future, _ := slices.BinarySearch(own, sweepName(time.Now().Add(clockSlack)))
 	own = slices.Concat(own[future:], own[:future], []string{written})
-	for _, name := range own[:max(len(own)-max(s.Keep, 1), 0)] {
+	for _, name := range own[:len(own)-s.keptOf(own)] {
 		_ = s.Root.Remove(planBeside(name)) // what stays is tried again after the next sweep
 		_ = s.Root.Remove(name)
 	}
 	atomicfile.RemoveStale(s.Root, storeDir, time.Hour)
+}
+
+// keptOf is how many of the last sweeps fit both limits. The very last always does.
+func (s Store) keptOf(names []string) (kept int) {
+	var total int64
+	for _, name := range slices.Backward(names) {
+		for _, file := range []string{name, planBeside(name)} {
+			if info, err := s.Root.Lstat(file); err == nil {
+				total += info.Size()
+			}
+		}
+		isFull := kept >= s.Keep || s.KeepBytes > 0 && total > s.KeepBytes
+		if kept > 0 && isFull {
+			break
+		}
+		kept++
+	}
+	return kept
 }
 
 // closePlans takes from other users the plans that earlier releases left readable. A plan holds whole jobs.

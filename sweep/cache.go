@@ -26,6 +26,8 @@ type unit struct {
 	directiveEpoch int
 }
 
+func (u *unit) isEmpty() bool { return len(u.Items)+len(u.scans)+len(u.Problems)+len(u.Skipped) == 0 }
+
 // unitKey is a file and the way in which it was read.
 type unitKey struct {
 	reader.Entry

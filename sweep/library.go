@@ -87,7 +87,7 @@ func (l *library) add(entry reader.Entry, u *unit) []workspace.Document {
 		l.byPath[entry.Path] = l.byPath[first]
 		return l.byPath[first]
 	}
-	if len(u.Items)+len(u.scans)+len(u.Problems)+len(u.Skipped) == 0 {
+	if u.isEmpty() {
 		return nil
 	}
 	l.byID[u.id], l.byPath[entry.Path] = entry.Path, nil

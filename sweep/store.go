@@ -15,21 +15,38 @@ import (
 
 // Store saves a result's report and plan, and returns the report's path. With asLatest it also
 // replaces latest.json, unless a sweep that began after this one has done so meanwhile.
-func (s *Sweeper) Store(result *Result, asLatest bool) (string, error) {
+func (s *Sweeper) Store(result *Result, asLatest bool) (path string, err error) {
+	err = s.withStore(result, func(store reports.Store) (err error) {
+		path, err = store.Save(result.Report, result.Plan, asLatest && !s.isOvertaken(result))
+		return err
+	})
+	return path, err
+}
+
+// StoreLatest is Store for a result that is to replace latest.json, but is not worth a place in the history.
+func (s *Sweeper) StoreLatest(result *Result) error {
+	return s.withStore(result, func(store reports.Store) error {
+		if s.isOvertaken(result) {
+			return nil
+		}
+		return store.SaveLatest(result.Report)
+	})
+}
+
+func (s *Sweeper) withStore(result *Result, use func(reports.Store) error) error {
 	root, err := s.openState()
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer root.Close()
 	if err := rememberDirective(root, result); err != nil {
-		return "", err
+		return err
 	}
 	// Without the lock the report is still worth storing.
 	if lock, err := state.Lock(root, "reports", 10*time.Second); err == nil {
 		defer lock.Close()
 	}
-	asLatest = asLatest && !s.isOvertaken(result)
-	return reports.Store{Root: root, Keep: s.cfg.KeepReports}.Save(result.Report, result.Plan, asLatest)
+	return use(reports.Store{Root: root, Keep: s.cfg.KeepReports, KeepBytes: int64(s.cfg.KeepMegabytes) * 1e6})
 }
 
 func (s *Sweeper) isOvertaken(result *Result) bool {

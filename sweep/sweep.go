@@ -33,6 +33,8 @@ type Sweeper struct {
 	matcher *triggers.Matcher
 	rules   map[string]reports.Rule
 	cache   cache
+	// footprint is nil until a sweep has finished.
+	footprint *footprint
 
 	directive    *directive.Directive
 	directiveKey string
@@ -122,6 +124,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.footprint = nil
 	s.cache.beginSweep(request.candidates)
 	walked := map[string]bool{}
 	lib := newLibrary(discover(s.cfg, func(dir string) { walked[dir] = true; request.Watch(dir) }), &s.cache)
@@ -156,6 +159,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	if request.candidates == nil {
 		result.Plan.Actions, result.changes = s.plan(lib, judged.open, memory)
 		s.cache.watchRest(lib, walked, request.Watch)
+		s.footprint = &footprint{discovery: lib.discovery, exists: lib.exists}
 	}
 	if s.directive != nil && !slices.Contains(memory.Directives, s.directive.Text) && !errors.Is(memory.Loss, state.ErrUnread) {
 		result.newDirective = s.directive.Text

@@ -15,6 +15,7 @@ import (
 	"github.com/sweepd/sweepd/internal/daemon/alert"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/reports"
+	"github.com/sweepd/sweepd/sweep"
 	"github.com/sweepd/sweepd/systemd"
 )
 
@@ -54,9 +55,13 @@ type daemon struct {
 	status string
 
 	// rejected is the digest of the configuration that last failed to load, so that it is reported once.
-	rejected   string
-	roots      []files.ID
-	lastDigest string
+	rejected string
+	roots    []files.ID
+	// lastDigest is that of latest.json, and lastNews that of the newest report in the history.
+	lastDigest, lastNews string
+	// unstored is a result that is no news, and that latest.json gets at catchUp.
+	unstored   *sweep.Result
+	catchUp    time.Time
 	lastStored string
 	// repaired maps each file that the last sweep repaired to what it then was.
 	repaired map[string]files.Stamp
@@ -105,6 +110,7 @@ func Run(ctx context.Context, options Options) error {
 			return err
 		}
 	}
+	d.storeLatest()
 	systemd.Stopping()
 	d.Log.Info("stopped")
 	return nil
@@ -127,7 +133,6 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 		d.pulse.beat()
 		d.showStatus()
 		now := time.Now()
-		isDue := func(t time.Time) bool { return !t.IsZero() && !now.Before(t) }
 		changed := d.watcher.due(d.lastSweep)
 		switch {
 		case len(d.Reload) > 0: // a daemon that always has a sweep due must still reload
@@ -138,14 +143,17 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 			return reports.CauseSchedule
 		case isDue(d.deadline):
 			return reports.CauseDeadline
-		case isDue(changed) && d.watcher.dismiss(d.isOwnRepair):
+		case isDue(changed) && d.watcher.dismiss(d.matters):
+			continue
+		case isDue(d.catchUp):
+			d.storeLatest()
 			continue
 		case isDue(changed), isDue(d.retry), isDue(d.intakeRetry), !slices.Equal(d.roots, identities(d.cfg.Roots)):
 			return reports.CauseChange
 		}
 		// A clock set back must not put off the next sweep by the size of the step.
 		d.scheduled = earliest(d.scheduled, d.nextScheduled())
-		timer.Reset(earliest(now.Add(tick), changed, d.scheduled, d.deadline, d.retry, d.intakeRetry).Sub(now))
+		timer.Reset(earliest(now.Add(tick), changed, d.scheduled, d.deadline, d.retry, d.intakeRetry, d.catchUp).Sub(now))
 		woken := d.watcher.woken
 		if !changed.IsZero() && time.Until(changed) <= editQuiet {
 			woken = nil // more events cannot bring the sweep forward

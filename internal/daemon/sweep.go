@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/reports"
@@ -30,7 +33,7 @@ func (d *daemon) sweep(ctx context.Context, cause reports.Cause) error {
 	case err != nil:
 		const longestBackoff = 5 // doublings
 		d.retry = d.lastSweep.Add(pollEvery << min(d.failures, longestBackoff))
-		d.failures, d.lastDigest = d.failures+1, ""
+		d.failures, d.lastNews = d.failures+1, ""
 		d.Log.Error("the sweep failed; it will be tried again", zap.String("cause", string(cause)), zap.Error(err))
 	case d.watcher.blind:
 		// Polling gets a tenth of the time at most.
@@ -76,15 +79,16 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 		d.deadline = result.Deadline.Add(50 * time.Millisecond).Round(0)
 	}
 
-	digest := reports.Digest(result.Report, result.Plan)
+	digest, news := reports.Digest(result.Report, result.Plan), reports.NewsDigest(result.Report, result.Plan)
 	summary := result.Report.Summary
 	fields := []zap.Field{
 		zap.String("cause", string(cause)), zap.Int("items", summary.Items), zap.Int("errors", summary.Errors), zap.Int("warnings", summary.Warnings),
 		zap.Bool("complete", result.Report.Complete), zap.Int("parsed", result.Parsed),
 	}
-	isUnchanged := digest == d.lastDigest && !result.HasNews()
+	isUnchanged := news == d.lastNews && !result.HasNews()
 	if cause == reports.CauseChange && isUnchanged && !isAbsent(reports.LatestPath(d.cfg.StateDir)) {
 		d.Log.Debug("nothing changed", fields...)
+		d.putOff(result, digest)
 		return result, nil
 	}
 	// The root may have gone during the sweep.
@@ -95,7 +99,7 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 	if err != nil {
 		return result, err
 	}
-	d.lastDigest, d.lastStored = digest, path
+	d.lastDigest, d.lastNews, d.lastStored, d.unstored, d.catchUp = digest, news, path, nil, time.Time{}
 	d.Log.Info("swept", append(fields, zap.Duration("took", time.Since(started).Round(time.Millisecond)), zap.String("report", path))...)
 	return result, nil
 }
@@ -144,7 +148,13 @@ func (d *daemon) noteRepairs(plan *reports.Plan) {
 	}
 }
 
-func (d *daemon) isOwnRepair(path string) bool {
-	left, repaired := d.repaired[path]
-	return repaired && left == files.StampAt(path)
+// matters reports whether an event at a path calls for a sweep.
+func (d *daemon) matters(real, given string) bool {
+	if left, repaired := d.repaired[real]; repaired && left == files.StampAt(real) {
+		return false
+	}
+	isCapture := d.intake != nil && strings.HasPrefix(given+"/", d.cfg.Intake.Dir+"/")
+	isSettings := slices.Contains(d.sources(), given) || filepath.Base(given) == config.FileName
+	// After a failure, any change may be the cure.
+	return isCapture || isSettings || d.failures > 0 || d.sweeper.Matters(given, d.watcher.watch)
 }

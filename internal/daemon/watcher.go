@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,7 +32,9 @@ type watcher struct {
 
 	// watched is keyed by identity, so that a folder with two names, or a new name, has one watch.
 	watched map[files.ID]*watch
-	round   int
+	// given maps the real name of a watched folder to the one by which the sweep knows it.
+	given map[string]string
+	round int
 	// blind is true while some folder could not be watched, so that the daemon must poll.
 	blind, wasBlind bool
 
@@ -38,7 +42,7 @@ type watcher struct {
 	stateDir string
 	edits    burst
 	logs     burst
-	// touched holds the paths of the pending edits, and is nil once there are too many to matter.
+	// touched holds the paths of the pending events, and is nil once there are too many to matter.
 	touched map[string]bool
 }
 
@@ -73,7 +77,7 @@ const (
 func newWatcher(log *zap.Logger) *watcher {
 	return &watcher{
 		log: log, backend: systemBackend(), woken: make(chan struct{}, 1),
-		watched: map[files.ID]*watch{}, touched: map[string]bool{},
+		watched: map[files.ID]*watch{}, touched: map[string]bool{}, given: map[string]string{},
 	}
 }
 
@@ -138,7 +142,7 @@ func (w *watcher) watch(dir string) {
 			_ = w.events.Remove(known.real) // the kernel may have dropped it already
 		}
 		known = &watch{given: dir, real: real}
-		w.watched[id] = known
+		w.watched[id], w.given[real] = known, dir
 	}
 	known.round = w.round
 	// Adding again is cheap, and heals a watch that the kernel dropped with a deleted folder whose inode was reused.
@@ -162,6 +166,7 @@ func (w *watcher) end() {
 	for id, known := range w.watched {
 		if known.round != w.round {
 			if delete(w.watched, id); !current[known.real] {
+				delete(w.given, known.real)
 				_ = w.events.Remove(known.real) // it is gone with its folder
 			}
 		}
@@ -187,7 +192,7 @@ func (w *watcher) drain(events *fsnotify.Watcher) {
 }
 
 func (w *watcher) note(event fsnotify.Event) {
-	const mostTouched = 2000
+	const mostTouched = 20_000
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	path := event.Name
@@ -203,10 +208,10 @@ func (w *watcher) note(event fsnotify.Event) {
 		w.logs.note(time.Now())
 	default:
 		w.edits.note(time.Now())
-		if w.touched != nil {
-			if w.touched[path] = true; len(w.touched) > mostTouched {
-				w.touched = nil
-			}
+	}
+	if w.touched != nil {
+		if w.touched[path] = true; len(w.touched) > mostTouched || path == "" {
+			w.touched = nil
 		}
 	}
 	select {
@@ -226,21 +231,34 @@ func (w *watcher) due(lastSweep time.Time) time.Time {
 	return earliest(w.edits.due(editQuiet, editLongest), logs)
 }
 
-// dismiss drops the pending edits if all of them are the daemon's own, and reports whether it did.
-func (w *watcher) dismiss(isOwn func(path string) bool) bool {
+// dismiss drops the pending events if none of their paths matters, and reports whether it did.
+// If one does, a sweep must follow, and covers whatever was dropped here.
+func (w *watcher) dismiss(matters func(real, given string) bool) bool {
 	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	if len(w.touched) == 0 {
-		return false
-	}
-	for path := range w.touched {
-		if !isOwn(path) {
+	touched, edits, logs := w.touched, w.edits, w.logs
+	w.edits, w.logs, w.touched = burst{}, burst{}, map[string]bool{}
+	w.mutex.Unlock()
+	busyLogs, isEditsTurn := map[string]bool{}, isDue(edits.due(editQuiet, editLongest)) && !isDue(logs.first.Add(logLongest))
+	for path := range touched {
+		dir := filepath.Dir(path)
+		switch {
+		case !matters(path, filepath.Join(cmp.Or(w.given[dir], dir), filepath.Base(path))):
+		case runtimes.IsRunLog(path) && isEditsTurn:
+			busyLogs[path] = true
+		default:
 			return false
 		}
 	}
-	w.edits, w.touched = burst{}, map[string]bool{}
-	return true
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if len(busyLogs) > 0 && w.touched != nil {
+		maps.Copy(w.touched, busyLogs)
+		w.logs = burst{logs.first, cmp.Or(w.logs.last, logs.last)}
+	}
+	return touched != nil
 }
+
+func isDue(t time.Time) bool { return !t.IsZero() && !time.Now().Before(t) }
 
 // earliest ignores zero times.
 func earliest(times ...time.Time) (first time.Time) {

@@ -128,6 +128,16 @@ func Move(root *os.Root, from, to string) error {
 	return toDir.Sync()
 }
 
+// Link makes name a second name of the file at from, in place of any file of that name.
+func Link(root *os.Root, from, name string) error {
+	staged := &Staged{root, name, filepath.Join(filepath.Dir(name), tempPrefix+rand.Text())}
+	defer staged.Discard()
+	if err := root.Link(from, staged.temp); err != nil {
+		return err
+	}
+	return staged.Replace()
+}
+
 // SyncDir makes a folder's entries durable.
 func SyncDir(root *os.Root, name string) error {
 	dir, err := root.Open(name)

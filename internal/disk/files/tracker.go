@@ -41,6 +41,8 @@ type Tracker struct {
 type seen struct {
 	path  string
 	stamp Stamp
+	// listed marks a folder whose entries were read. Of any other folder, only its identity counts.
+	isDir, listed bool
 }
 
 // NewTracker returns a Tracker. overlay may be nil.
@@ -49,7 +51,7 @@ func NewTracker(overlay Overlay) *Tracker { return &Tracker{overlay: overlay} }
 // Unchanged reports whether everything that was looked at is still as it was.
 func (t *Tracker) Unchanged() bool {
 	for _, s := range t.seen {
-		if StampAt(s.path) != s.stamp {
+		if now := StampAt(s.path); now != s.stamp && (s.listed || !s.isDir || now.ID != s.stamp.ID) {
 			return false
 		}
 	}
@@ -67,6 +69,17 @@ func (t *Tracker) Paths() iter.Seq[string] {
 	}
 }
 
+// Sought yields every path that was looked at, there or not, and whether it is a folder that was listed.
+func (t *Tracker) Sought() iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		for _, s := range t.seen {
+			if !yield(s.path, s.listed) {
+				return
+			}
+		}
+	}
+}
+
 // Stat follows symlinks.
 func (t *Tracker) Stat(path string) (fs.FileInfo, error) {
 	if content, ok := t.overlay[path]; ok {
@@ -75,8 +88,8 @@ func (t *Tracker) Stat(path string) (fs.FileInfo, error) {
 	}
 	info, err := os.Stat(path)
 	s := StampOf(info)
-	if last := len(t.seen) - 1; last < 0 || t.seen[last] != (seen{path, s}) {
-		t.seen = append(t.seen, seen{path, s})
+	if last := len(t.seen) - 1; last < 0 || t.seen[last].path != path || t.seen[last].stamp != s {
+		t.seen = append(t.seen, seen{path: path, stamp: s, isDir: err == nil && info.IsDir()})
 	}
 	tick := 20 * time.Millisecond
 	if s.changed%1e9 == 0 {
@@ -97,6 +110,7 @@ func (t *Tracker) List(dir string) []fs.DirEntry {
 	if info, err := t.Stat(dir); err != nil || !info.IsDir() {
 		return nil
 	}
+	t.seen[len(t.seen)-1].listed = true
 	entries, _ := os.ReadDir(dir)
 	return entries
 }
