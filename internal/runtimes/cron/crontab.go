@@ -28,8 +28,6 @@ import (
 // Runtime is the system's cron.
 var Runtime = reader.Runtime{Formats: []reader.Format{{What: "crontabs", Fits: isCrontab, Read: readCrontab}}}
 
-var vixieCron = schedule.Dialect{Names: true, Macros: true, Vixie: true}
-
 func isCrontab(e reader.Entry) bool {
 	name := e.Name()
 	if strings.HasPrefix(name, ".") || e.IsMarkdown() || e.HasExtension(".json", ".yaml", ".yml", ".toml", ".go", ".py", ".js", ".ts", ".html", ".png") {
@@ -165,7 +163,7 @@ func (c *crontab) readTimes(item reader.Item, spelt string) {
 		item.Job.OnEvent = true
 		return
 	}
-	parsed, err := schedule.Cron(spelt, vixieCron)
+	parsed, err := schedule.Cron(spelt, schedule.Debian)
 	if err == nil && strings.HasPrefix(spelt, "@") && spelt != strings.ToLower(spelt) {
 		err = fmt.Errorf("%q must be in lower case", spelt)
 	}

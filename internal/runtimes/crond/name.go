@@ -2,6 +2,7 @@ package crond
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,33 @@ func splitJobName(stem string) (id, key string) {
 	return stem[:cut], strings.TrimSuffix(stem[cut+2:], "_user_current")
 }
 
-func scheduleFromKey(key string, zone *time.Location) (*schedule.Schedule, error) {
+// cronReadings lists what "15-6-x-x-1-5" may mean, since a dash parts the fields and also makes a range. The likeliest is first.
+func cronReadings(spec string) (readings []*schedule.Schedule) {
+	const mostParts = 12
+	parts := strings.Split(strings.ReplaceAll(spec, "x", "*"), "-")
+	if len(parts) > mostParts {
+		return nil
+	}
+	for _, fields := range []int{5, 6} {
+		// Each bit of ranges makes one dash a range, the last dash first.
+		for ranges := range uint(1) << (len(parts) - 1) {
+			if len(parts)-bits.OnesCount(ranges) != fields {
+				continue
+			}
+			text := parts[0]
+			for i, part := range parts[1:] {
+				text += []string{" ", "-"}[ranges>>(len(parts)-2-i)&1] + part
+			}
+			if s, err := schedule.Cron(text, schedule.Lenient); err == nil {
+				readings = append(readings, s)
+			}
+		}
+	}
+	return readings
+}
+
+// scheduleFromKey reads a file name's schedule. Of several readings it takes the declared one, which may be nil.
+func scheduleFromKey(key string, zone *time.Location, declared *schedule.Schedule) (*schedule.Schedule, error) {
 	kind, spec, _ := strings.Cut(key, "@")
 	// Where a colon cannot be in a file name, people write another mark.
 	clock := strings.NewReplacer("-", ":", "_", ":", ".", ":", "\uF03A", ":").Replace
@@ -44,7 +71,12 @@ func scheduleFromKey(key string, zone *time.Location) (*schedule.Schedule, error
 		date, timeOfDay, _ := strings.Cut(spec, "T")
 		return reader.Once(&tree.Node{Value: strings.TrimSuffix(date+"T"+clock(timeOfDay), "T")}, zone)
 	case "cron":
-		return schedule.Cron(strings.NewReplacer("-", " ", "x", "*").Replace(spec), schedule.Lenient)
+		readings := cronReadings(spec)
+		isAgreed := func(s *schedule.Schedule) bool { return declared != nil && s.Key == declared.Key }
+		if len(readings) == 0 {
+			return schedule.Cron(strings.NewReplacer("-", " ", "x", "*").Replace(spec), schedule.Lenient)
+		}
+		return readings[max(slices.IndexFunc(readings, isAgreed), 0)], nil
 	}
 	return nil, reader.UnknownKind(kind, reader.JobKinds...)
 }
@@ -52,7 +84,7 @@ func scheduleFromKey(key string, zone *time.Location) (*schedule.Schedule, error
 // compareWithName takes the schedule from the file name if the front matter has none, and else checks that the two agree.
 func compareWithName(item reader.Item, keys *tree.Node, id, key string) {
 	job := item.Job
-	named, err := scheduleFromKey(key, reader.ZoneOrHost(keys))
+	named, err := scheduleFromKey(key, reader.ZoneOrHost(keys), job.Schedule)
 	failed := slices.ContainsFunc(item.Problems, func(f workspace.Finding) bool { return f.Rule == rule.ScheduleInvalid })
 	switch {
 	case failed, strings.HasPrefix(key, "yearly@"):

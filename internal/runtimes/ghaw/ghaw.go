@@ -64,11 +64,11 @@ func readWorkflow(r *reader.Reading) bool {
 	}
 	switch spelt := on.Get("schedule"); {
 	case spelt.Is(tree.List) && len(spelt.Children) > 0:
-		item.SetScheduleList(spelt.Children, githubCron)
+		item.SetScheduleList(spelt.Children, schedule.Agentic)
 	case spelt != nil:
-		item.SetScheduleList([]*tree.Node{spelt}, githubCron)
+		item.SetScheduleList([]*tree.Node{spelt}, schedule.Agentic)
 	case isSchedulePhrase(on.Lower()):
-		item.SetScheduleList([]*tree.Node{on}, githubCron)
+		item.SetScheduleList([]*tree.Node{on}, schedule.Agentic)
 	}
 	if job.Schedule != nil {
 		job.Schedule = job.Schedule.In(time.UTC)
@@ -83,8 +83,6 @@ func addSteps(item reader.Item, steps *tree.Node) {
 		item.AddText(step.Get("run"), workspace.Script)
 	}
 }
-
-var githubCron = schedule.Dialect{Names: true}
 
 // isSchedulePhrase tells "on: daily" from "on: push".
 func isSchedulePhrase(text string) bool {

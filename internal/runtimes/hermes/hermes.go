@@ -33,7 +33,7 @@ var Runtime = reader.Runtime{
 	}}},
 }
 
-var dialect = schedule.Dialect{Seconds: schedule.SecondsLast, Names: true, Macros: true, Extensions: true}
+var dialect = schedule.Croniter
 
 func records(r *reader.Reading, root *tree.Node) *tree.Node {
 	list := cmp.Or(root.Get("jobs"), root)

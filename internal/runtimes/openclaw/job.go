@@ -15,7 +15,7 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-var dialect = schedule.Dialect{Seconds: schedule.SecondsFirst, Names: true, Macros: true, Extensions: true}
+var dialect = schedule.Croner
 
 // grace allows for the five minutes by which OpenClaw staggers jobs on the hour.
 const grace = 10 * time.Minute

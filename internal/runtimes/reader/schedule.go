@@ -12,6 +12,7 @@ import (
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
+	"github.com/sweepd/sweepd/reports"
 )
 
 // JobKinds are the kinds of schedule that a markdown job may name.
@@ -92,6 +93,8 @@ func (item Item) SetSchedule(n *tree.Node, parsed *schedule.Schedule, err error)
 	if item.Job.Schedule = parsed; err != nil {
 		item.Job.Schedule = nil
 		item.Report(rule.ScheduleInvalid, item.Job.SchedulePlace, "The schedule is not valid: "+workspace.Clip(err.Error(), 300))
+	} else if parsed != nil && parsed.Caveat != "" {
+		item.Report(rule.ScheduleInvalid, item.Job.SchedulePlace, "The schedule is accepted, but "+workspace.Clip(parsed.Caveat, 300)).As(reports.Info)
 	}
 }
 

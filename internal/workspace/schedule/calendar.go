@@ -1,7 +1,9 @@
 package schedule
 
 import (
+	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -13,9 +15,21 @@ type cronSpec struct {
 	bits     [6]uint64
 	bothDays bool
 	special  []specialDay
+	// years is sorted, and nil for every year.
+	years []int
+	// losesSkipped drops a run whose time a clock change skips, and takes the first of a time that comes twice.
+	losesSkipped bool
 }
 
-// specialDay is L, 15W, 5L or 1#2.
+func (c *cronSpec) schedule() *Schedule {
+	key := fmt.Sprintf("%x %v %v", c.bits, c.bothDays, c.special)
+	if c.years != nil {
+		key += fmt.Sprint(c.years)
+	}
+	return &Schedule{Key: key, EitherDay: !c.bothDays, next: c.next}
+}
+
+// specialDay is L, 15W, 5L, 1#2, or systemd's ~3. The kind N is a W that leaves out the months without that day.
 type specialDay struct {
 	field int
 	kind  byte
@@ -56,8 +70,12 @@ func parseSpecialDay(field int, item string) (specialDay, bool) {
 func (s specialDay) matches(date time.Time) bool {
 	last := date.AddDate(0, 1, -date.Day()).Day()
 	switch {
-	case s.kind == 'W':
+	case s.kind == 'N' && s.day > last:
+		return false
+	case s.kind == 'W' || s.kind == 'N':
 		return date.Day() == nearestWorkday(date, min(s.day, last), last)
+	case s.kind == '~':
+		return date.Day() == last+1-s.day
 	case s.field == monthDay:
 		return date.Day() == last
 	case s.kind == '#':
@@ -101,14 +119,36 @@ func (c *cronSpec) next(after time.Time) time.Time {
 	date := time.Date(after.Year(), after.Month(), after.Day(), 0, 0, 0, 0, time.UTC)
 	from := after.Hour()*3600 + after.Minute()*60 + after.Second() + 1
 	for range calendarRepeats {
+		if i, listed := slices.BinarySearch(c.years, date.Year()); c.years != nil && !listed {
+			if i == len(c.years) {
+				break
+			}
+			date, from = time.Date(c.years[i], time.January, 1, 0, 0, 0, 0, time.UTC), 0
+		}
 		if c.firesOn(date) {
 			for clock := c.firstClock(from); clock >= 0; clock = c.firstClock(clock + 1) {
-				if at := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, clock, 0, after.Location()); at.After(after) {
+				if at := c.instant(date, clock, after); at.After(after) {
 					return at
 				}
 			}
 		}
 		date, from = date.Add(24*time.Hour), 0
+	}
+	return time.Time{}
+}
+
+// instant is a second of a day in the zone of after, or zero if that run is lost.
+func (c *cronSpec) instant(date time.Time, clock int, after time.Time) time.Time {
+	at := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, clock, 0, after.Location())
+	if !c.losesSkipped {
+		return at
+	}
+	for _, near := range []time.Time{at.Add(-day), at.Add(day)} {
+		_, offset := near.Zone()
+		candidate := date.Add(time.Duration(clock-offset) * time.Second).In(after.Location())
+		if _, actual := candidate.Zone(); actual == offset && candidate.After(after) {
+			return candidate
+		}
 	}
 	return time.Time{}
 }

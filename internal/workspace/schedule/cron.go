@@ -1,10 +1,8 @@
 package schedule
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,33 +10,6 @@ import (
 
 	"github.com/robfig/cron/v3"
 )
-
-// Seconds says where a dialect puts a sixth field.
-type Seconds int
-
-// The places of the seconds field.
-const (
-	NoSeconds Seconds = iota
-	SecondsFirst
-	SecondsLast
-)
-
-// Dialect is what one scheduler accepts in a cron expression.
-type Dialect struct {
-	Seconds Seconds
-	// Names allows JAN and MON; Macros allows @daily and the like.
-	Names, Macros bool
-	// Extensions allows ?, L, W and # in the day fields, and a leading + that demands both days.
-	Extensions bool
-	// Prefixes allows "@every 5m" and a leading CRON_TZ=.
-	Prefixes bool
-	// Vixie marks two rules of that cron: a day field that starts with * does not
-	// make the two alternatives, and a step needs a range or a * before it.
-	Vixie bool
-}
-
-// Lenient is for schedulers whose dialect is unknown: it takes what any common one takes.
-var Lenient = Dialect{Seconds: SecondsFirst, Names: true, Macros: true, Extensions: true, Prefixes: true}
 
 var macros = map[string]string{
 	"@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * 0",
@@ -74,11 +45,11 @@ func Cron(text string, dialect Dialect) (*Schedule, error) {
 		}
 		fields = strings.Fields(expansion)
 	}
-	fields, err := sixFields(fields, dialect)
-	if err != nil {
-		return nil, err
+	parse := dialect.fields
+	if parse == nil {
+		parse = dialect.commonFields
 	}
-	s, err := fromFields(fields, dialect)
+	s, err := parse(fields)
 	if err != nil {
 		return nil, err
 	}
@@ -86,19 +57,20 @@ func Cron(text string, dialect Dialect) (*Schedule, error) {
 	return s, nil
 }
 
-// sixFields puts seconds first, adding them where the expression has none.
-func sixFields(fields []string, dialect Dialect) ([]string, error) {
+func (dialect Dialect) commonFields(fields []string) (*Schedule, error) {
 	switch {
 	case len(fields) == 5:
-		return append([]string{"0"}, fields...), nil
-	case len(fields) == 6 && dialect.Seconds == SecondsFirst:
-		return fields, nil
-	case len(fields) == 6 && dialect.Seconds == SecondsLast:
-		return append([]string{fields[5]}, fields[:5]...), nil
-	case dialect.Seconds == NoSeconds:
-		return nil, fmt.Errorf("it has %d fields; this scheduler takes 5 (minute hour day month weekday)", len(fields))
+		return fromFields(append([]string{"0"}, fields...), dialect)
+	case !dialect.Seconds:
+		return nil, wrongCount(fields, "")
+	case len(fields) == 6:
+		return fromFields(fields, dialect)
 	}
-	return nil, fmt.Errorf("it has %d fields; this scheduler takes 5 (minute hour day month weekday) or 6", len(fields))
+	return nil, wrongCount(fields, " or 6")
+}
+
+func wrongCount(fields []string, others string) error {
+	return fmt.Errorf("it has %d fields; this scheduler takes 5 (minute hour day month weekday)%s", len(fields), others)
 }
 
 const (
@@ -108,13 +80,12 @@ const (
 	monthDay
 	month
 	weekday
+	year
 )
 
 var (
-	fieldNames  = [6]string{"second", "minute", "hour", "day", "month", "weekday"}
-	fieldRanges = [6]string{"0-59", "0-59", "0-23", "1-31", "1-12", "0-7"}
-	cronParser  = cron.NewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow)
-	listShape   = sync.OnceValue(func() *regexp.Regexp {
+	cronParser = cron.NewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow)
+	listShape  = sync.OnceValue(func() *regexp.Regexp {
 		const item = `(\*|\w+(-\w+)?)(/\d+)?`
 		return regexp.MustCompile(`^` + item + `(,` + item + `)*$`)
 	})
@@ -131,29 +102,22 @@ func fromFields(fields []string, dialect Dialect) (*Schedule, error) {
 		if isDay && dialect.Extensions && field == "?" {
 			field = "*"
 		}
-		if isDay && field != "*" && (!dialect.Vixie || !strings.HasPrefix(field, "*")) {
+		if isDay && field != "*" {
 			restricted++
 		}
 		if !dialect.Names && strings.ContainsFunc(field, func(r rune) bool { return r >= '?' }) {
 			return nil, fmt.Errorf("the %s field %q has a name or a letter; this scheduler takes numbers only", fieldNames[i], field)
-		}
-		if dialect.Vixie && slices.ContainsFunc(strings.Split(field, ","), isBareStep) {
-			return nil, fmt.Errorf("the %s field %q has a step with no range before it", fieldNames[i], field)
 		}
 		if isDay && dialect.Extensions {
 			field = spec.takeSpecialDays(i, field)
 		}
 		var err error
 		if spec.bits[i], err = fieldBits(i, field); err != nil {
-			return nil, fmt.Errorf("the %s field %q is not valid (it takes %s, lists, ranges and steps)", fieldNames[i], fields[i], fieldRanges[i])
+			return nil, badField(i, fields[i], errMalformed)
 		}
 	}
 	spec.bothDays = spec.bothDays || restricted < 2
-	return &Schedule{Key: fmt.Sprintf("%x %v %v", spec.bits, spec.bothDays, spec.special), EitherDay: !spec.bothDays, next: spec.next}, nil
-}
-
-func isBareStep(item string) bool {
-	return strings.Contains(item, "/") && !strings.ContainsAny(item, "*-")
+	return spec.schedule(), nil
 }
 
 // fieldBits has the cron library read one field, after mending what it refuses or lets through.
@@ -162,7 +126,7 @@ func fieldBits(index int, field string) (uint64, error) {
 		return 0, nil // it held special days only
 	}
 	if !listShape().MatchString(field) {
-		return 0, errors.New("malformed")
+		return 0, errMalformed
 	}
 	if index == weekday {
 		field = sundayAsZero(field)

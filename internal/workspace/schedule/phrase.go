@@ -109,6 +109,9 @@ func cutOffset(text string) (timeOfDay string, zone *time.Location) {
 // Any parses a cron expression in the given dialect, or else a phrase or a single date.
 func Any(text string, dialect Dialect) (*Schedule, error) {
 	text = strings.TrimSpace(text)
+	if dialect.whole != nil {
+		return dialect.whole(text)
+	}
 	if at, err := Time(text, time.UTC); err == nil {
 		return At(at), nil
 	}

@@ -2,6 +2,7 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -25,6 +26,8 @@ type Schedule struct {
 	EitherDay bool
 	// Inexact marks a schedule whose scheduler picks the exact times itself.
 	Inexact bool
+	// Caveat says how its scheduler reads a schedule that it accepts, where that is not how it looks.
+	Caveat string
 
 	next func(after time.Time) time.Time
 }
@@ -150,7 +153,7 @@ func Union(parts []*Schedule) *Schedule {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	union := &Schedule{Inexact: true, next: func(after time.Time) (first time.Time) {
+	union := &Schedule{next: func(after time.Time) (first time.Time) {
 		for _, part := range parts {
 			if at := part.Next(after); !at.IsZero() && (first.IsZero() || at.Before(first)) {
 				first = at
@@ -162,6 +165,10 @@ func Union(parts []*Schedule) *Schedule {
 	for i, part := range parts {
 		texts[i] = part.Text
 		union.Key += part.Key + ";"
+		// Only parts that share one wall clock can be searched for clock changes.
+		isOwnClock := part.Zone != nil || part.Every > 0
+		union.Inexact = union.Inexact || part.Inexact || isOwnClock
+		union.Caveat = cmp.Or(union.Caveat, part.Caveat)
 		union.EitherDay = union.EitherDay || part.EitherDay
 	}
 	union.Text = strings.Join(texts, "; ")

@@ -21,7 +21,7 @@ func runsOf(s *Schedule, err error) string {
 }
 
 func TestDialects(t *testing.T) {
-	vixie := Dialect{Names: true, Macros: true, Vixie: true}
+	vixie := Debian
 	for _, c := range []struct {
 		text    string
 		dialect Dialect
@@ -36,7 +36,7 @@ func TestDialects(t *testing.T) {
 		{"0 0 */2 * 1", Lenient, "10-03 00:00, 10-05 00:00"},
 		{"0 0 8-14 * +4", Lenient, "10-08 00:00, 11-12 00:00"},
 		{"30 15 6 * * *", Lenient, "10-02 06:15:30, 10-03 06:15:30"},
-		{"15 6 * * * 30", Dialect{Seconds: SecondsLast}, "10-02 06:15:30, 10-03 06:15:30"},
+		{"15 6 * * * 30", Croniter, "10-02 06:15:30, 10-03 06:15:30"},
 		{"30 15 6 * * *", vixie, "invalid"},
 		{"0 9 L * ?", Lenient, "10-31 09:00, 11-30 09:00"},
 		{"0 9 * * 1#2", Lenient, "10-12 09:00, 11-09 09:00"},
