@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
+	"github.com/sweepd/sweepd/internal/runtimes/actions"
 	"github.com/sweepd/sweepd/internal/runtimes/beads"
 	"github.com/sweepd/sweepd/internal/runtimes/claude"
 	"github.com/sweepd/sweepd/internal/runtimes/codex"
@@ -18,10 +19,12 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/ghaw"
 	"github.com/sweepd/sweepd/internal/runtimes/hermes"
 	"github.com/sweepd/sweepd/internal/runtimes/launch"
+	"github.com/sweepd/sweepd/internal/runtimes/launchd"
 	"github.com/sweepd/sweepd/internal/runtimes/openclaw"
 	"github.com/sweepd/sweepd/internal/runtimes/queue"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/runtimes/skill"
+	"github.com/sweepd/sweepd/internal/runtimes/timers"
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -30,7 +33,8 @@ import (
 // all is in the order in which files are offered.
 var all = reader.Runtimes{
 	crond.Jobs, queue.Runtime, claude.Runtime, skill.Runtime, openclaw.Runtime, hermes.Runtime, ghaw.Runtime,
-	generic.Runtime, crond.Goals, codex.Runtime, gemini.Runtime, beads.Runtime, cron.Runtime,
+	generic.Runtime, crond.Goals, codex.Runtime, gemini.Runtime, beads.Runtime,
+	timers.Runtime, launchd.Runtime, actions.Runtime, cron.Runtime,
 }
 
 var formats = func() (list []reader.Format) {

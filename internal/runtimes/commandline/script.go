@@ -21,13 +21,15 @@ type Script struct {
 	Commands []*shell.Command
 	// Dir is where relative paths lead.
 	Dir string
+	// DirUnknown marks a Dir that is out of date, after a cd to a folder that is only known at run time.
+	DirUnknown bool
 	// Inherited holds the variables that the script is started with.
 	Inherited map[string]string
 }
 
 // Parse reads a script that is started in dir with those variables.
 func Parse(path string, text source.Text, dir string, inherited map[string]string) Script {
-	s := Script{path, text, shell.Parse(strings.ReplaceAll(text.Content, "\r\n", " \n")), dir, inherited}
+	s := Script{Path: path, Text: text, Commands: shell.Parse(strings.ReplaceAll(text.Content, "\r\n", " \n")), Dir: dir, Inherited: inherited}
 	for _, c := range s.Commands {
 		if value, ok := s.Variable(c.Name.Text); ok {
 			program := strings.Fields(strings.NewReplacer("$(which", "", "$(command -v", "", ")", "").Replace(value.Text))
@@ -76,7 +78,7 @@ func (s Script) assignment(name string) (shell.Word, bool) {
 		}
 		for _, assignment := range c.Env {
 			if value, ok := strings.CutPrefix(assignment, name+"="); ok {
-				return shell.Word{Text: value, Start: c.Start + max(strings.Index(s.Text.Content[c.Start:], name+"=")+len(name)+1, 0), End: c.End}, true
+				return shell.Word{Text: value, Start: c.Start + max(strings.Index(s.Text.Content[min(c.Start, len(s.Text.Content)):], name+"=")+len(name)+1, 0), End: c.End}, true
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func readCrontab(r *reader.Reading) bool {
 func hasCronLine(text string) bool {
 	for line := range strings.Lines(text) {
 		fields := strings.Fields(line)
-		if len(fields) >= 2 && fields[0][0] == '@' || len(fields) >= 5 && strings.Trim(fields[0]+fields[1], "0123456789*,-/") == "" {
+		if len(fields) >= 2 && fields[0][0] == '@' || len(fields) >= 5 && strings.Trim(fields[0]+fields[1], "0123456789*,-/~") == "" {
 			return true
 		}
 	}
@@ -99,11 +100,32 @@ func (c *crontab) readLine(line source.Text) {
 	name, value, isSetting := strings.Cut(content, "=")
 	switch name = strings.TrimSpace(name); {
 	case content[0] == '#':
-	case isSetting && !strings.ContainsAny(name, " \t*@"):
+	case isSetting && (!strings.ContainsAny(name, " \t*@") || isQuoted(name)):
+		c.checkSetting(line, strings.TrimSpace(value))
 		c.readSetting(line, name, strings.Trim(value, " \t\"'"))
 	default:
 		c.readJob(line)
 	}
+}
+
+func isQuoted(text string) bool {
+	return len(text) >= 2 && strings.ContainsAny(text[:1], `"'`) && strings.IndexByte(text[1:], text[0]) == len(text)-2
+}
+
+// checkSetting reports a value that makes cron take the line for a job, and so for a mistake.
+func (c *crontab) checkSetting(line source.Text, value string) {
+	var fault, help string
+	switch {
+	case value == "":
+		fault, help = "has no value", `Write "" for an empty value.`
+	case strings.ContainsAny(value[:1], `"'`) && !isQuoted(value):
+		fault, help = "has a quote that does not close at the end of the line", "Quote all of the value or none, and put a comment on a line of its own."
+	default:
+		return
+	}
+	finding := c.Report(rule.ScheduleInvalid, workspace.PlaceIn(c.Path, line, 0, strings.IndexByte(line.Content, '=')+1),
+		"The setting "+fault+", so Debian's cron ignores the whole file")
+	finding.Help, finding.WholeStore = help, true
 }
 
 func (c *crontab) readSetting(line source.Text, name, value string) {
@@ -143,9 +165,15 @@ func (c *crontab) readJob(line source.Text) {
 
 	home := cmp.Or(paths.InHome("", "."), c.Dir())
 	job.Skills.Dirs, job.Skills.CommandDirs = reader.SkillHomes(home), reader.CommandHomes(home)
-	startsAgent := launch.Follow(c.Reading, item, commandline.Parse(c.Path, command, home, c.settings), c.settings["PATH"])
+	run := launch.Begin(c.Reading, item, launch.Launcher{
+		Name: "cron", SearchPath: c.settings["PATH"], Shell: cmp.Or(c.settings["SHELL"], "/bin/sh"),
+		PathAdvice: "Write the program's full path, or set PATH= at the top of the crontab, without $ or ~.",
+	})
+	run.Follow(commandline.Parse(c.Path, command, cmp.Or(c.settings["HOME"], home), maps.Clone(c.settings)))
+	startsAgent := run.Finish()
 	job.Dirs = append(job.Dirs, c.Dir(), home)
 	if startsAgent {
+		checkTimeLimit(item, run)
 		item.Texts = append(item.Texts, workspace.Text{Text: command, Path: c.Path, Role: workspace.Script})
 		return
 	}
@@ -156,6 +184,18 @@ func (c *crontab) readJob(line source.Text) {
 		return ref.Target != workspace.ToScript || c.Files.Exists(ref.Name)
 	})
 	c.Skipf("line %d starts no agent that sweepd knows, so only its schedule was checked", item.Place.Line)
+}
+
+// checkTimeLimit leaves alone a rare job without a lock, whose next run a hang does not harm.
+func checkTimeLimit(item reader.Item, run *launch.Run) {
+	const hourly, help = 24, "Start the agent through timeout, as in: timeout 30m claude -p …"
+	switch s := item.Job.Schedule; {
+	case s == nil:
+	case run.IsLocked():
+		run.RequireTimeLimit(item.Place, "it keeps its lock, and no later run starts", help)
+	case s.RunsPerDay(item.Modified) >= hourly:
+		run.RequireTimeLimit(item.Place, "cron starts the later runs beside it, and they pile up", help)
+	}
 }
 
 func (c *crontab) readTimes(item reader.Item, spelt string) {
@@ -201,6 +241,13 @@ func (c *crontab) readUser(item reader.Item, line source.Text, start int) (size 
 func (c *crontab) checkCommand(item reader.Item, line source.Text, start int) {
 	add := func(from, to int, message, help string) {
 		item.Report(rule.ScheduleInvalid, workspace.PlaceIn(c.Path, line, from, to), message).Help = help
+	}
+	const longestCommand = 998
+	if len(line.Content)-start > longestCommand {
+		finding := item.Report(rule.ScheduleInvalid, workspace.PlaceIn(c.Path, line, start, len(line.Content)),
+			fmt.Sprintf("The command is over %d bytes long, so Debian's cron ignores the whole file", longestCommand))
+		finding.Help, finding.WholeStore = "Move the command, or its prompt, to a file.", true
+		return
 	}
 	for i := start; i < len(line.Content); i++ {
 		switch line.Content[i] {

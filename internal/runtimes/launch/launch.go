@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/paths"
@@ -21,37 +22,95 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-// Follow gives a job the prompts, model and references of a command, and reports whether the command starts an agent.
-func Follow(r *reader.Reading, item reader.Item, command commandline.Script, searchPath string) bool {
-	l := launch{prompts: prompts{Reading: r}, item: item, searchPath: searchPath}
-	if l.follow(command); l.agents > 0 {
-		l.finish()
-	}
-	return l.agents > 0
+// Run is the state of following the commands of one job.
+type Run struct {
+	prompts
+	launcher Launcher
+	item     reader.Item
+	// pathIsKnown is false once a script may have changed PATH.
+	pathIsKnown bool
+	// programs has an entry for each call of an agent.
+	programs       []string
+	followed, logs []string
+	// isUnlimited marks a call that no timeout command ends.
+	isUnlimited, isLocked bool
 }
 
-// launch is the state of following one command.
-type launch struct {
-	prompts
-	item reader.Item
-	// searchPath is cron's PATH. It is empty once a script may have changed it.
-	searchPath string
-	agents     int
-	followed   []string
+// scope is what a command takes over from those that start it.
+type scope struct {
+	shell, programPath string
+	isLimited          bool
+	limit              time.Duration
+}
+
+// Begin starts on a job. Call Finish after its last command.
+func Begin(r *reader.Reading, item reader.Item, launcher Launcher) *Run {
+	pathIsKnown := launcher.SearchPath != ""
+	return &Run{prompts: prompts{Reading: r}, launcher: launcher, item: item, pathIsKnown: pathIsKnown, logs: slices.Clone(launcher.Logs)}
+}
+
+// Follow gives the job the prompts, model and references of a command, and reports whether the command starts an agent.
+func (l *Run) Follow(command commandline.Script) bool { return l.followTop(command, l.start()) }
+
+func (l *Run) start() scope {
+	return scope{shell: l.launcher.Shell, programPath: l.launcher.ProgramPath}
+}
+
+func (l *Run) followTop(s commandline.Script, within scope) bool {
+	before := len(l.programs)
+	l.pathIsKnown = l.pathIsKnown && s.Inherited["BASH_ENV"] == ""
+	l.follow(s, within)
+	return len(l.programs) > before
 }
 
 const mostWrappers = 16
 
-func (l *launch) follow(s commandline.Script) {
+// wrappersOf lists the commands before the one at index that run it, the outermost first.
+func wrappersOf(commands []*shell.Command, index int) (wrappers []*shell.Command) {
+	const nearest = 32
+	for _, c := range commands[max(index-nearest, 0):index] {
+		if c.Program != "" && c.Start <= commands[index].Start && c.End >= commands[index].End {
+			wrappers = append(wrappers, c)
+		}
+	}
+	return wrappers
+}
+
+// inside returns the scope within the commands.
+func (within scope) inside(s commandline.Script, commands []*shell.Command) scope {
+	for _, c := range commands {
+		if slices.Contains(shell.Shells, c.Program) {
+			within.shell = c.Name.Text
+		} else if words.Listed("timeout gtimeout", c.Program) {
+			within.isLimited, within.limit = true, timeLimit(s, c)
+		}
+	}
+	return within
+}
+
+func (l *Run) follow(s commandline.Script, outer scope) {
 	hasTerminal, guarded := false, false
-	for _, c := range s.Commands {
-		operands := c.Operands()
+	exported := map[string]string{}
+	// These matter only if an agent is started after them.
+	var faults workspace.Findings
+	var redirections []*shell.Command
+	for i, c := range s.Commands {
+		operands, around := c.Operands(), append(wrappersOf(s.Commands, i), c)
+		within := outer.inside(s, around)
+		l.pathIsKnown = l.pathIsKnown && !mayChangePath(c)
 		switch {
-		case c.Program == "cd" && len(operands) > 0:
-			s.Dir = l.changeDir(s, operands[0])
-		case words.Listed("source .", c.Program), slices.ContainsFunc(c.Env, func(e string) bool { return strings.HasPrefix(e, "PATH=") }),
-			slices.Contains(shell.Shells, c.Program) && len(c.Args) > 0 && strings.HasPrefix(c.Args[0].Text, "-l"):
-			l.searchPath = ""
+		case words.Listed("cd pushd", c.Program):
+			s = l.changeDir(s, c)
+		case words.Listed("source .", c.Program):
+			if fault, found := l.checkDash(s, c, within); found {
+				faults.Add(fault)
+			}
+		case c.Program == "" && strings.HasPrefix(s.Text.Content[min(c.Start, len(s.Text.Content)):], "export "):
+			addAssignments(exported, s, c)
+		case c.Program == "exec" && len(c.Args) == 0:
+			redirections = append(redirections, c)
+		case c.Program == "flock":
+			l.isLocked = true
 		case words.Listed("tmux screen script expect", c.Program):
 			hasTerminal = true
 		case words.Listed("test [ command", c.Program):
@@ -59,19 +118,44 @@ func (l *launch) follow(s commandline.Script) {
 		case c.Program == "date" && len(operands) > 0 && words.Listed("+%u +%w +%a +%A +%d +%-d +%e", operands[0].Text):
 			l.item.Job.ChecksDay = true
 		}
+		before := len(l.programs)
 		if call, ok := l.addCommand(s, c); ok {
-			l.checkCall(s, call, hasTerminal)
+			l.checkCall(s, call, within, hasTerminal)
 		} else if word, ok := l.scriptOf(c); ok {
-			before := l.agents
-			if l.followScript(s, word, argumentsAfter(c, word), guarded); l.agents > before {
+			env := map[string]string{}
+			maps.Copy(env, s.Inherited)
+			maps.Copy(env, exported)
+			addAssignments(env, s, c)
+			if l.followScript(s, c, word, env, within, guarded); len(l.programs) > before {
 				l.addPassed(s, c)
 			}
+		}
+		if len(l.programs) == before {
+			continue
+		}
+		l.item.Problems, faults = append(l.item.Problems, faults...), nil
+		if next := s.Commands[min(i+1, len(s.Commands)-1)]; next.Program == "tee" && c.Piped {
+			around = append(around, next)
+		}
+		l.noteLogs(s, append(around, redirections...)...)
+	}
+}
+
+func addAssignments(env map[string]string, s commandline.Script, c *shell.Command) {
+	for _, assignment := range c.Env {
+		// A prompt is taken where it is written, so that its findings have a place.
+		if name, value, _ := strings.Cut(assignment, "="); !strings.Contains(s.SpellOut(value), " ") {
+			env[name] = s.SpellOut(value)
 		}
 	}
 }
 
-// finish gives the item the prompts that were found.
-func (l *launch) finish() {
+// Finish gives the job the prompts and the failed runs that were found, and reports whether it starts an agent.
+func (l *Run) Finish() bool {
+	if len(l.programs) == 0 {
+		return false
+	}
+	l.readLogs()
 	item := l.item
 	if len(l.texts) > 0 {
 		l.texts[0].Role = workspace.Prompt
@@ -85,22 +169,41 @@ func (l *launch) finish() {
 		item.LeaveUnchecked(reports.Command, "its prompt is only known at run time")
 		l.Skipf("the prompt of line %d is only known at run time, so it was not checked", item.Place.Line)
 	}
+	return true
 }
 
-func (l *launch) changeDir(s commandline.Script, word shell.Word) string {
+func (l *Run) changeDir(s commandline.Script, c *shell.Command) commandline.Script {
+	word, job := append(c.Operands(), shell.Word{Text: "~", Start: c.Start, End: c.End})[0], l.item.Job
 	dir := s.Resolve(word.Text)
-	if dir == "" {
-		return s.Dir
+	if c.Piped {
+		// In $(cd … && pwd) the script itself stays where it is, but it will name files from there.
+		if dir != "" {
+			job.Dirs = append(job.Dirs, dir)
+		}
+		return s
 	}
-	if reader.WorksIn(l.item.Job, dir); !s.Makes(dir) {
+	if dir == "" {
+		s.DirUnknown = true
+		return s
+	}
+	isRelative := !filepath.IsAbs(paths.Expand(s.SpellOut(word.Text), ""))
+	switch s.DirUnknown = s.DirUnknown && isRelative; {
+	case s.DirUnknown:
+	case job.Disposable || len(l.programs) > 0:
+		job.Dirs = append(job.Dirs, dir)
+	default:
+		reader.WorksIn(job, dir)
+	}
+	if mustExist := !job.Disposable && !s.DirUnknown; mustExist && !s.Makes(dir) {
 		l.item.References = append(l.item.References,
 			workspace.Reference{Target: workspace.ToFolder, Name: dir, Place: s.Place(word.Start, word.End), Required: true})
 	}
-	return dir
+	s.Dir = dir
+	return s
 }
 
 // scriptOf returns the file that a command runs, if it names one by its path.
-func (l *launch) scriptOf(c *shell.Command) (shell.Word, bool) {
+func (l *Run) scriptOf(c *shell.Command) (shell.Word, bool) {
 	if operands := c.Operands(); len(operands) > 0 && slices.Contains(shell.Shells, c.Program) && !strings.Contains(operands[0].Text, " ") {
 		return operands[0], true
 	}
@@ -110,9 +213,9 @@ func (l *launch) scriptOf(c *shell.Command) (shell.Word, bool) {
 	return c.Name, strings.Contains(c.Name.Text, "/") && !isSystem && !isAgent
 }
 
-func (l *launch) followScript(s commandline.Script, word shell.Word, args []string, guarded bool) {
-	path := s.Resolve(word.Text)
-	// A crontab that is kept in a repository names scripts by where they will be installed.
+func (l *Run) followScript(s commandline.Script, c *shell.Command, word shell.Word, env map[string]string, within scope, guarded bool) {
+	path, args := s.Resolve(word.Text), argumentsAfter(c, word)
+	// A job that is kept in a repository names scripts by where they will be installed.
 	for _, candidate := range []string{filepath.Join(l.Dir(), word.Text), filepath.Join(l.Root, word.Text)} {
 		if path != "" && !l.Files.Exists(path) && l.Files.Exists(candidate) {
 			path = candidate
@@ -124,14 +227,22 @@ func (l *launch) followScript(s commandline.Script, word shell.Word, args []stri
 	l.followed = append(l.followed, path)
 	checkScriptLength(l.Reading, path)
 	reference := workspace.Reference{Target: workspace.ToScript, Name: path,
-		Place: s.Place(word.Start, word.End), Args: args, Required: !guarded && !s.Makes(path)}
+		Place: s.Place(word.Start, word.End), Args: args, Required: !guarded && !s.DirUnknown && !s.Makes(path)}
 	if !l.Files.Exists(path) {
 		l.item.References = append(l.item.References, reference)
 	} else if file, err := l.Files.Read(path, files.MaxMarkdown); err == nil {
 		l.item.References = append(l.item.References, reference)
-		if roleOfScript(path, file.Text) == workspace.Script {
-			l.follow(commandline.Parse(path, file.Whole(), s.Dir, withArguments(s.Inherited, args)))
+		if roleOfScript(path, file.Text) != workspace.Script {
+			return
 		}
+		if command, _ := interpreterOf(file.Text); len(command) > 0 && word == c.Name {
+			within.shell = command[0]
+			l.pathIsKnown = l.pathIsKnown && !readsProfile(command[0], command[len(command)-1])
+		}
+		within.programPath = ""
+		script := commandline.Parse(path, file.Whole(), s.Dir, withArguments(env, args))
+		script.DirUnknown = s.DirUnknown
+		l.follow(script, within)
 	}
 }
 
@@ -158,41 +269,19 @@ func withArguments(inherited map[string]string, args []string) map[string]string
 	return all
 }
 
-func (l *launch) checkCall(s commandline.Script, call commandline.Call, hasTerminal bool) {
+func (l *Run) checkCall(s commandline.Script, call commandline.Call, within scope, hasTerminal bool) {
 	item, place := l.item, s.Place(call.Start, call.End)
-	l.agents++
+	l.programs = append(l.programs, call.Program)
+	item.Job.Timeout = cmp.Or(item.Job.Timeout, within.limit)
+	l.isUnlimited = l.isUnlimited || !within.isLimited
 	item.Model = cmp.Or(item.Model, call.Model)
 	item.Job.HasWork = item.Job.HasWork || len(call.FedBy) > 0 || call.NeedsTerminal || call.Has("review")
 	if call.NeedsTerminal && !hasTerminal {
 		item.Report(rule.LaunchInteractive, place,
-			fmt.Sprintf("Starts %s without its headless flag, and cron gives it no terminal", call.Program)).Help = call.HeadlessAdvice()
+			fmt.Sprintf("Starts %s without its headless flag, and %s gives it no terminal", call.Program, l.launcher.Name)).Help = call.HeadlessAdvice()
 	}
 	if program, _ := l.Runtimes.Program(call.Program); program.Started != nil {
 		program.Started(reader.Start{Reading: l.Reading, Item: item, Script: s, Call: call})
 	}
-	l.checkProgram(s, call.Name.Text, place)
-}
-
-// checkProgram reports an agent that is gone from the user's home, or is installed but not on cron's PATH.
-func (l *launch) checkProgram(s commandline.Script, name string, place workspace.Place) {
-	if strings.Contains(name, "/") {
-		if path := s.Resolve(name); strings.HasPrefix(path, paths.InHome("", ".")+"/") && name[0] != '@' && !l.Files.Exists(path) {
-			l.item.Report(rule.LaunchMissingReference, place, "The program "+name+" does not exist")
-		}
-		return
-	}
-	holdsIt := func(dir string) bool { return dir != "" && l.Files.Exists(filepath.Join(dir, name)) }
-	if l.searchPath == "" || name == "" || slices.ContainsFunc(filepath.SplitList(l.searchPath), holdsIt) {
-		return
-	}
-	home := paths.InHome("", ".")
-	elsewhere := []string{home + "/.local/bin", home + "/.npm-global/bin", home + "/.bun/bin", home + "/.claude/local", "/usr/local/bin", "/opt/homebrew/bin"}
-	for _, version := range l.Files.List(paths.InHome("", ".nvm", "versions", "node")) {
-		elsewhere = append(elsewhere, paths.InHome("", ".nvm", "versions", "node", version.Name(), "bin"))
-	}
-	if i := slices.IndexFunc(elsewhere, holdsIt); i >= 0 {
-		l.item.Report(rule.LaunchMissingReference, place,
-			fmt.Sprintf("%s is in %s, which is not on cron's PATH (%s)", name, elsewhere[i], l.searchPath)).
-			Help = "Write the program's full path, or set PATH= at the top of the crontab, without $ or ~."
-	}
+	l.checkProgram(s, call, within, place)
 }

@@ -27,8 +27,8 @@ func checkScriptLength(r *reader.Reading, path string) {
 	}
 }
 
-// mayFollowScript is false, with a finding, once a crontab line has led to as many scripts as are followed.
-func (l *launch) mayFollowScript() bool {
+// mayFollowScript is false, with a finding, once a job has led to as many scripts as are followed.
+func (l *Run) mayFollowScript() bool {
 	if len(l.followed) < mostWrappers {
 		return true
 	}
