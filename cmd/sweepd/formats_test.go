@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"os"
 	"os/exec"
 	"slices"
@@ -54,6 +55,16 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 		"codex":                {"automations/j/automation.toml": fmt.Sprintf("version = 1\nprompt = %s\nrrule = \"FREQ=DAILY;BYHOUR=6;BYMINUTE=15\"\n", quoted)},
 		"crontab":              {"crontab": "15 6 * * * PATH=/opt/bin claude -p '" + prompt + "'\n"},
 		"crontab with wrapper": {"etc/cron.d/j": "15 6 * * * agent ./run.sh\n", "run.sh": "#!/bin/sh\nPATH=/opt/bin\ncodex exec <<'END'\n" + prompt + "\nEND\n"},
+		"systemd": {
+			"deploy/j.timer":   "[Timer]\nOnCalendar=06:15\n",
+			"deploy/j.service": fmt.Sprintf("[Service]\nType=oneshot\nTimeoutStartSec=1h\nExecStart=/opt/bin/claude -p \\\n  %s\n", quoted),
+		},
+		"launchd": {"j.plist": "<plist><dict><key>Label</key><string>j</string><key>StartCalendarInterval</key>\n" +
+			"<dict><key>Hour</key><integer>6</integer><key>Minute</key><integer>15</integer></dict><key>ProgramArguments</key>\n" +
+			"<array><string>/usr/bin/timeout</string><string>1h</string><string>/opt/bin/claude</string><string>-p</string>\n" +
+			"<string>" + html.EscapeString(prompt) + "</string></array></dict></plist>\n"},
+		"github-actions": {".github/workflows/j.yml": "on:\n  schedule:\n    - cron: 15 6 * * *\njobs:\n  j:\n    permissions: {id-token: write}\n" +
+			"    steps:\n      - uses: anthropics/claude-code-action@v1\n        with:\n          prompt: |\n            " + prompt + "\n"},
 	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
@@ -208,9 +219,14 @@ func TestCrontabVerdictsMatchDebians(t *testing.T) {
 		"0 9 * * mon true\n", "0 9 * JAN Mon-Fri true\n", "0 9 * * mon,wed true\n", "0 9 * * monday true\n", "*/15 8-18/2 1,15 * * true\n", "*/0 * * * * true\n",
 		"0 9 ? * * true\n", "0 9 L * * true\n", "5/10 * * * * true\n", "@daily true\n", "@reboot true\n", "@DAILY true\n", "@every 5m true\n",
 		"0 9 * * true\n", "0 9 * * * true", "MAILTO = me\n  0\t9 * * *  true\n", "0 9 * * * true\n# no newline", "hello\n", "\ufeff0 9 * * * true\n",
+		"0~9 9 * * * true\n", "0 22-2 * * * true\n", "0 9 * * 1#2 true\n", "A=\n", "A=\"\"\n", "A=\"b\" # c\n", "A='b\n", "\"A B\"=c\n", "export A=b\n",
+		"0 9 * * * " + strings.Repeat("x", 998) + "\n", "0 9 * * * " + strings.Repeat("x", 999) + "\n",
 	} {
 		f.write("crontab", text)
-		if refused := hasFinding("schedule/invalid", "crontab")(f.sweep()); refused == debianAccepts() {
+		isRefusal := func(found reports.Finding) bool {
+			return found.Rule == "schedule/invalid" && found.Severity == reports.Error
+		}
+		if refused := slices.ContainsFunc(f.sweep().Findings, isRefusal); refused == debianAccepts() {
 			t.Errorf("%q: Debian accepts it: %v; sweepd does: %v", text, debianAccepts(), !refused)
 		}
 	}
