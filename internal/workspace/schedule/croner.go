@@ -42,6 +42,9 @@ func cronerFields(written []string) (*Schedule, error) {
 			}
 		}
 	}
+	if len(fields) > year && slices.Contains(strings.Split(strings.ReplaceAll(fields[year], "?", "*"), ","), "*") {
+		spec.years = nil
+	}
 	spec.bothDays = spec.bothDays || spec.hasAll(monthDay) && spec.hasAll(weekday)
 	return spec.schedule(), nil
 }
