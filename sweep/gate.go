@@ -145,7 +145,11 @@ func (s *Sweeper) isChecked(path string, content []byte) bool {
 			break
 		}
 	}
-	unit := runtimes.Read(files.NewTracker(files.Overlay{path: content}), d.entryFor(path))
+	tracker := files.NewTracker(files.Overlay{path: content})
+	if runtimes.IsPartOfJob(tracker, d.entryFor(path)) {
+		return true
+	}
+	unit := runtimes.Read(tracker, d.entryFor(path))
 	return len(unit.Items)+len(unit.Texts)+len(unit.Problems) > 0 || path == s.cfg.Directive.File
 }
 

@@ -56,6 +56,8 @@ func TestEachLauncherTellsTheProgramHowItIsStarted(t *testing.T) {
 	}{
 		"a wrapper": {[]string{"/w/crontab", "15 6 * * * /w/a.sh\n", "/w/a.sh", "export SHOP=north\ncd /w/shop\nHERE=$(cd /w/bin && pwd)\n/w/b.sh\n",
 			"/w/b.sh", "claude -p 'Count it'\n"}, []string{"-p", "Count it"}},
+		"a function": {[]string{"/w/crontab", "SHOP=north\n15 6 * * * /w/a.sh\n",
+			"/w/a.sh", "count() { claude -p Count; }\ncd /w\n(cd bin; make)\n(cd shop && count)\ncd /tmp\n"}, []string{"-p", "Count"}},
 		"a timer": {[]string{"/w/j.timer", dailyTimer, "/w/j.service",
 			"[Service]\nEnvironment=SHOP=north\nWorkingDirectory=/w/shop\nExecStart=-claude -p \\\n# why\n  \"It's 5%% of %N\\x21\"\n"}, []string{"-p", "It's 5% of j!"}},
 		"a binary property list": {[]string{"/w/j.plist", binaryPlist(t)}, []string{"-p", `It's "due" & <late>`}},

@@ -156,7 +156,8 @@ func (a *action) follow() {
 	}
 	if !a.hasPrompt {
 		a.item.Job.HasWork = true
-		a.item.Report(rule.LaunchEmpty, a.item.At(a.step.Get("uses")), "The action has no prompt, and a scheduled run has no comment to answer, so it does nothing").
+		a.item.Report(rule.LaunchEmpty, a.item.At(a.step.Get("uses")),
+			"The action has no prompt, and a scheduled run has no comment to answer, so it does nothing").
 			Help = "Give the step a prompt under with."
 	}
 	a.run.Follow(a.inFolder(commandline.Parse(a.Path, a.line.Text(), a.checkout, a.environment(a.step)), a.with.Get("working-directory")))

@@ -94,12 +94,19 @@ func (l *Run) follow(s commandline.Script, outer scope) {
 	// These matter only if an agent is started after them.
 	var faults workspace.Findings
 	var redirections []*shell.Command
-	for i, c := range s.Commands {
-		operands, around := c.Operands(), append(wrappersOf(s.Commands, i), c)
+	var detours []detour
+	shape := layoutOf(s)
+	commands := shape.inRunOrder(s.Commands)
+	for i, c := range commands {
+		detours, s = shape.leave(detours, s, c)
+		operands, around := c.Operands(), append(wrappersOf(commands, i), c)
 		within := outer.inside(s, around)
 		l.pathIsKnown = l.pathIsKnown && !mayChangePath(c)
 		switch {
 		case words.Listed("cd pushd", c.Program):
+			if subshell, ok := shape.subshellOf(c); ok {
+				detours = append(detours, detour{subshell, s})
+			}
 			s = l.changeDir(s, c)
 		case words.Listed("source .", c.Program):
 			if fault, found := l.checkDash(s, c, within); found {
@@ -134,7 +141,7 @@ func (l *Run) follow(s commandline.Script, outer scope) {
 			continue
 		}
 		l.item.Problems, faults = append(l.item.Problems, faults...), nil
-		if next := s.Commands[min(i+1, len(s.Commands)-1)]; next.Program == "tee" && c.Piped {
+		if next := commands[min(i+1, len(commands)-1)]; next.Program == "tee" && c.Piped {
 			around = append(around, next)
 		}
 		l.noteLogs(s, append(around, redirections...)...)
@@ -173,7 +180,8 @@ func (l *Run) Finish() bool {
 }
 
 func (l *Run) changeDir(s commandline.Script, c *shell.Command) commandline.Script {
-	word, job := append(c.Operands(), shell.Word{Text: "~", Start: c.Start, End: c.End})[0], l.item.Job
+	args := slices.DeleteFunc(slices.Clone(c.Args), func(arg shell.Word) bool { return words.Listed("-L -P --", arg.Text) })
+	word, job := append(args, shell.Word{Text: "~", Start: c.Start, End: c.End})[0], l.item.Job
 	dir := s.Resolve(word.Text)
 	if c.Piped {
 		// In $(cd … && pwd) the script itself stays where it is, but it will name files from there.
@@ -182,7 +190,7 @@ func (l *Run) changeDir(s commandline.Script, c *shell.Command) commandline.Scri
 		}
 		return s
 	}
-	if dir == "" {
+	if dir == "" || word.Text == "-" {
 		s.DirUnknown = true
 		return s
 	}

@@ -16,7 +16,9 @@ import (
 
 var (
 	systemFolders = []string{"/etc/systemd/system", "/run/systemd/system", "/usr/local/lib/systemd/system", "/usr/lib/systemd/system", "/lib/systemd/system"}
-	userFolders   = []string{"~/.config/systemd/user", "/etc/systemd/user", "~/.local/share/systemd/user", "/usr/local/lib/systemd/user", "/usr/lib/systemd/user"}
+	userFolders   = []string{
+		"~/.config/systemd/user", "/etc/systemd/user", "~/.local/share/systemd/user", "/usr/local/lib/systemd/user", "/usr/lib/systemd/user",
+	}
 )
 
 // manager is the systemd that would load a unit, going by where the unit lies.

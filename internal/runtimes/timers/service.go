@@ -135,12 +135,13 @@ func (s *service) readEnvironment() {
 	}
 	for _, line := range s.list("Service.EnvironmentFile") {
 		path, isOptional := strings.CutPrefix(s.expand(line), "-")
-		if strings.ContainsAny(path, "*?[") || strings.Contains(path, "${SYSTEMD_") {
+		switch {
+		case strings.ContainsAny(path, "*?[") || strings.Contains(path, "${SYSTEMD_"):
 			s.hidesPath = true
-		} else if !filepath.IsAbs(path) {
+		case !filepath.IsAbs(path):
 			s.refuse(line.place(), "systemd passes over an EnvironmentFile= that is no full path, so the agent starts without what it sets",
 				"Write the full path. In a user's unit, %h is the home folder.").As(reports.Warning)
-		} else {
+		default:
 			s.readEnvironmentFile(line, s.onDisk(path), isOptional)
 		}
 	}
@@ -262,7 +263,8 @@ func (s *service) checkSpecifiers(line setting) {
 	text := line.value
 	for _, use := range specifierUse().FindAllStringIndex(text.Content, -1) {
 		if spelt := text.Content[use[0]:use[1]]; !strings.Contains(knownSpecifiers, spelt[1:]) {
-			s.refuse(workspace.PlaceIn(line.path, text, use[0], use[1]), fmt.Sprintf("systemd has no specifier %s, so it does not load the service", spelt), help)
+			s.refuse(workspace.PlaceIn(line.path, text, use[0], use[1]),
+				fmt.Sprintf("systemd has no specifier %s, so it does not load the service", spelt), help)
 			return
 		}
 	}

@@ -114,9 +114,10 @@ func unescape(text string) (plain string, size int) {
 	if len(text) < 2 {
 		return text, len(text)
 	}
-	if text[1] == 's' {
+	switch text[1] {
+	case 's':
 		return " ", 2
-	} else if text[1] == '\'' {
+	case '\'':
 		return "'", 2
 	}
 	r, _, rest, err := strconv.UnquoteChar(text, '"')

@@ -29,7 +29,7 @@ var (
 
 // OnCalendar reads a calendar event of systemd.time(7).
 func OnCalendar(text string) (*Schedule, error) {
-	words := strings.Fields(text)
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' })
 	var zone *time.Location
 	if last := len(words) - 1; last > 0 {
 		if zone = calendarZone(words[last]); zone != nil {

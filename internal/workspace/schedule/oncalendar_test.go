@@ -24,6 +24,7 @@ func TestCalendarEvents(t *testing.T) {
 		"15 6 * * *":                    "invalid",
 		"*:*/10":                        "invalid",
 		"daily 06:15":                   "invalid",
+		"Mon\u00a006:15":                "invalid",
 		"Sat..Tue":                      "invalid",
 		"06:15 # early":                 "invalid",
 	} {
