@@ -59,9 +59,11 @@ func TestEachLauncherTellsTheProgramHowItIsStarted(t *testing.T) {
 		"a function": {[]string{"/w/crontab", "SHOP=north\n15 6 * * * /w/a.sh\n",
 			"/w/a.sh", "count() { claude -p Count; }\ncd /w\n(cd bin; make)\n(cd shop && count)\ncd /tmp\n"}, []string{"-p", "Count"}},
 		"a timer": {[]string{"/w/j.timer", dailyTimer, "/w/j.service",
-			"[Service]\nEnvironment=SHOP=north\nWorkingDirectory=/w/shop\nExecStart=-claude -p \\\n# why\n  \"It's 5%% of %N\\x21\"\n"}, []string{"-p", "It's 5% of j!"}},
+			"[Service]\nEnvironment=SHOP=north\nWorkingDirectory=/w/shop\n" +
+				"ExecStart=-claude -p \\\n# why\n  \"It's 5%% of %N\\x21\"\n"}, []string{"-p", "It's 5% of j!"}},
 		"a binary property list": {[]string{"/w/j.plist", binaryPlist(t)}, []string{"-p", `It's "due" & <late>`}},
-		"a run step":             {[]string{"/w/.github/workflows/j.yml", workflowHead + "      - {run: claude -p Count, working-directory: shop}\n"}, []string{"-p", "Count"}},
+		"a run step": {[]string{"/w/.github/workflows/j.yml", workflowHead +
+			"      - {run: claude -p Count, working-directory: shop}\n"}, []string{"-p", "Count"}},
 		"codex-action": {[]string{"/w/.github/workflows/j.yml", workflowHead +
 			"      - uses: openai/codex-action@v1\n        with: {prompt: Count it, working-directory: shop, codex-args: '[\"-c\", \"a=b c\"]'}\n"},
 			[]string{"exec", "--skip-git-repo-check", "Count it", "-c", "a=b c", "--sandbox", "workspace-write"}},
@@ -131,7 +133,8 @@ func checkPlaces(t *testing.T, unit reader.Unit) {
 
 func FuzzTimer(f *testing.F) {
 	f.Add(dailyTimer+"OnUnitActiveSec=1h 5min\nUnit=%p.service\n",
-		"[Service]\nType=oneshot\nEnvironment=\"A=b c\" D=/e\nWorkingDirectory=-~\nExecStart=@/bin/sh x -c 'source a && claude -p \"%h ${D}\\n\"' ; \\\n codex exec $A\n")
+		"[Service]\nType=oneshot\nEnvironment=\"A=b c\" D=/e\nWorkingDirectory=-~\n"+
+			"ExecStart=@/bin/sh x -c 'source a && claude -p \"%h ${D}\\n\"' ; \\\n codex exec $A\n")
 	f.Fuzz(func(t *testing.T, timer, service string) {
 		checkPlaces(t, readOverlaid(all, "/w/j.timer", timer, "/w/j.service", service))
 	})

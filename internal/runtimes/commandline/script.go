@@ -78,7 +78,8 @@ func (s Script) assignment(name string) (shell.Word, bool) {
 		}
 		for _, assignment := range c.Env {
 			if value, ok := strings.CutPrefix(assignment, name+"="); ok {
-				return shell.Word{Text: value, Start: c.Start + max(strings.Index(s.Text.Content[min(c.Start, len(s.Text.Content)):], name+"=")+len(name)+1, 0), End: c.End}, true
+				rest := s.Text.Content[min(c.Start, len(s.Text.Content)):]
+				return shell.Word{Text: value, Start: c.Start + max(strings.Index(rest, name+"=")+len(name)+1, 0), End: c.End}, true
 			}
 		}
 	}
