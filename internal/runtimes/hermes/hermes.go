@@ -33,8 +33,6 @@ var Runtime = reader.Runtime{
 	}}},
 }
 
-var dialect = schedule.Croniter
-
 func records(r *reader.Reading, root *tree.Node) *tree.Node {
 	list := cmp.Or(root.Get("jobs"), root)
 	isJob := func(record *tree.Node) bool {
@@ -117,9 +115,9 @@ func readSchedule(item reader.Item, spelt *tree.Node, zone *time.Location) {
 		item.Report(rule.ScheduleInvalid, item.Place, "The job has no schedule")
 		return
 	case !spelt.Is(tree.Map):
-		parsed, err = schedule.Any(spelt.String(), dialect)
+		parsed, err = schedule.Any(spelt.String(), schedule.Croniter)
 	case kind == "cron":
-		parsed, err = schedule.Cron(spelt.Get("expr").String(), dialect)
+		parsed, err = schedule.Cron(spelt.Get("expr").String(), schedule.Croniter)
 	case kind == "interval":
 		value = cmp.Or(spelt.Get("minutes"), spelt)
 		parsed, err = schedule.Interval(reader.DurationOf(value, time.Minute), time.Time{})

@@ -15,8 +15,6 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-var dialect = schedule.Croner
-
 // grace allows for the five minutes by which OpenClaw staggers jobs on the hour.
 const grace = 10 * time.Minute
 
@@ -144,7 +142,7 @@ func readSchedule(item reader.Item, spelt *tree.Node) {
 		item.Job.OnEvent = true
 		return
 	case kind == "cron", kind == "" && spelt.Get("everyMs", "at", "atMs") == nil:
-		parsed, err = schedule.Cron(value.String(), dialect)
+		parsed, err = schedule.Cron(value.String(), schedule.Croner)
 	case kind == "every", kind == "" && spelt.Get("everyMs") != nil:
 		parsed, err = schedule.Interval(reader.DurationOf(spelt.Get("everyMs"), time.Millisecond), time.UnixMilli(int64(spelt.Get("anchorMs").Number())))
 	case kind == "at", kind == "":
