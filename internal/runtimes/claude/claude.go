@@ -31,12 +31,14 @@ var Runtime = reader.Runtime{
 		Resembles: func(has func(...string) bool) bool { return has("tasks") && has("cron") },
 		Records:   taskRecords, Read: readTasks,
 	}},
-	Programs: map[string]reader.Program{"claude": {CLI: commandline.CLI{
-		Headless: "-p --print",
+	Programs: map[string]reader.Program{"claude": {Started: started, CLI: commandline.CLI{
+		Headless: "-p --print", HeadlessUnlessTerminal: true,
 		Valued: `--model --permission-mode --output-format --input-format --max-turns --append-system-prompt --system-prompt --settings --resume -r
-			--session-id --fallback-model --agent --agents --max-budget-usd --effort --json-schema --append-system-prompt-file --system-prompt-file`,
-		Variadic: "--allowedTools --allowed-tools --disallowedTools --disallowed-tools --add-dir --mcp-config --tools",
-		Chores:   "update doctor mcp config install plugin auth setup-token --version -v --help",
+			--session-id --fallback-model --agent --agents --max-budget-usd --effort --json-schema --append-system-prompt-file --system-prompt-file
+			--setting-sources --permission-prompt-tool --permission-prompts --plugin-dir --plugin-url --debug-file --name -n --autocompact`,
+		Variadic: "--allowedTools --allowed-tools --disallowedTools --disallowed-tools --add-dir --mcp-config --tools --betas --file",
+		Chores: `update upgrade doctor mcp config install plugin plugins auth setup-token agents auto-mode gateway import logs purge rm stop kill
+			--version -v --help -h`,
 	}}},
 	BuiltIn: `loop schedule review security-review code-review pr-comments init compact clear help status model memory cost usage context config
 		doctor simplify batch debug plan resume mcp agents skills insights export login logout permissions hooks plugin goal diff`,

@@ -3,11 +3,14 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/paths"
+	"github.com/sweepd/sweepd/internal/runtimes/permit"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace"
@@ -23,7 +26,7 @@ func readDesktopTask(r *reader.Reading) bool {
 	if r.IsCopied(paths.Up(r.Path, 3)) {
 		return r.Skip(reader.CopiedReason)
 	}
-	desktopTask(r)
+	setUpDesktopTask(r, desktopTask(r), paths.Up(r.Path, 3), nil)
 	return true
 }
 
@@ -31,18 +34,18 @@ func desktopTask(r *reader.Reading) reader.Item {
 	item, _ := r.MarkdownJob("claude-desktop", filepath.Base(r.Dir()))
 	home := paths.Up(r.Path, 3)
 	job := item.Job
-	job.Dirs = append(job.Dirs, r.Dir())
-	job.Skills.Dirs = append(append(job.Skills.Dirs, filepath.Join(home, "skills")), reader.SkillHomes(paths.Up(home, 1))...)
-	job.Skills.Dirs = append(job.Skills.Dirs, filepath.Join(home, "plugins"))
-	job.Skills.CommandDirs = append(job.Skills.CommandDirs, filepath.Join(home, "commands"))
+	job.Dirs, job.Edited = append(job.Dirs, r.Dir()), item.Modified
 	job.Commands.Advice = "Edit the task's SKILL.md, or change the task in the Claude app; never edit the registry, which the app overwrites."
-	readTranscript(r, item, filepath.Join(home, "projects"))
+	readTaskRuns(r, item, filepath.Join(home, "projects"))
 	return item
 }
 
 func desktopRecords(_ *reader.Reading, root *tree.Node) *tree.Node { return root.Get("scheduledTasks") }
 
 func readDesktopRegistry(r *reader.Reading, _ *tree.Node, records []*tree.Node) {
+	if len(records) == 0 {
+		checkEmptied(r)
+	}
 	for _, record := range records {
 		entry := r.StoreJob("claude-desktop", record)
 		item := joinTaskFile(r, entry, record.Get("filePath"))
@@ -50,14 +53,20 @@ func readDesktopRegistry(r *reader.Reading, _ *tree.Node, records []*tree.Node) 
 		item.Model = cmp.Or(record.Get("model").String(), item.Model)
 		job := item.Job
 		job.Store = r.Path
-		job.Runs.Recorded, job.Runs.LastAt = true, reader.TimeOf(record.Get("lastRunAt"))
+		job.Runs.Recorded = true
+		if recorded := reader.TimeOf(record.Get("lastRunAt")); recorded.After(job.Runs.LastAt) {
+			job.Runs.LastAt = recorded
+		}
 
 		// Fields are placed in the registry, though the item's own file is its prompt.
 		own := item.Place
 		item.Place = entry.Place
 		item.WorksInDeclared(record.Get("cwd"), r.Dir())
-		// Only the registry says in which project a task runs, and that it is started by hand.
-		job.Skills.Closed, job.OnEvent = true, record.Get("cronExpression", "fireAt") == nil
+		if own != entry.Place {
+			setUpDesktopTask(r, item, paths.Up(own.Path, 3), record)
+		}
+		// Only the registry says that a task is started by hand.
+		job.OnEvent = record.Get("cronExpression", "fireAt") == nil
 		readDesktopSchedule(item, record, len(records)-1)
 		switch mode := record.Get("permissionMode"); mode.Lower() {
 		case "bypasspermissions":
@@ -68,6 +77,60 @@ func readDesktopRegistry(r *reader.Reading, _ *tree.Node, records []*tree.Node) 
 				As(reports.Info).Help = "Run the task once while you watch, and approve the tools that it needs."
 		}
 		item.Place = own
+	}
+}
+
+// setUpDesktopTask works out what a task runs under. Without its record in the registry, its folder and mode are unknown.
+func setUpDesktopTask(r *reader.Reading, item reader.Item, config string, record *tree.Node) {
+	job := item.Job
+	s := readSetup(r.Files, desktop, config, job.Setup.Workspace)
+	s.ownMode = record.Get("permissionMode").String()
+	s.inheritModel(item.Item)
+	s.audit(item)
+	if cwd := record.Get("cwd"); s.trust == untrusted && s.dir != "" && r.Files.Exists(s.dir) && !isBelowTrusted(r, config, s.dir) {
+		found := r.Forecast(item, rule.LaunchRefused, item.At(cwd), "The task's folder is not trusted in .claude.json, and the app is reported to skip such runs")
+		found.As(reports.Warning).Help = "If you trust the folder, open it in the Claude app once and say so."
+	}
+	p := s.policy()
+	for _, approved := range record.Get("approvedPermissions").Items() {
+		if strings.HasPrefix(approved.Get("toolName").String(), "Bash") {
+			p.approver = "the task has saved approvals for shell commands"
+		}
+	}
+	p.ranWell = job.Runs.LastOK && job.Runs.LastAt.After(job.Edited)
+	job.Policy, job.Skills = p, s.skills(r.Files, p)
+	job.Skills.Closed = record != nil
+}
+
+func isBelowTrusted(r *reader.Reading, config, dir string) bool {
+	for ; filepath.IsAbs(dir) && dir != "/"; dir = filepath.Dir(dir) {
+		if trustOf(r.Files, config, dir) == trusted {
+			return true
+		}
+	}
+	return false
+}
+
+// checkEmptied reports a registry with no tasks while their prompts are still on disk, unless another account's registry lists some.
+func checkEmptied(r *reader.Reading) {
+	accounts := paths.Up(r.Path, 3)
+	for _, account := range r.Files.List(accounts) {
+		for _, session := range r.Files.List(filepath.Join(accounts, account.Name())) {
+			head, _ := r.Files.Head(filepath.Join(accounts, account.Name(), session.Name(), "scheduled-tasks.json"), 8<<10)
+			if strings.Contains(head, `"filePath"`) {
+				return
+			}
+		}
+	}
+	for _, config := range []string{filepath.Join(r.Root, ".claude"), paths.InHome("CLAUDE_CONFIG_DIR", ".claude")} {
+		dir := permit.Join(config, "scheduled-tasks")
+		tasks := slices.DeleteFunc(r.Files.List(dir), func(task fs.DirEntry) bool { return !r.Files.Exists(filepath.Join(dir, task.Name(), "SKILL.md")) })
+		if len(tasks) > 0 {
+			message := fmt.Sprintf("The registry lists no task, so nothing runs the prompts that are still on disk (%d); updates are reported to empty it", len(tasks))
+			r.Report(rule.StoreStale, workspace.FileStart(r.Path), message).
+				As(reports.Warning).Help = "Create the tasks again in the Claude app. If you deleted them on purpose, remove their folders."
+			return
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ func taskRecords(r *reader.Reading, root *tree.Node) *tree.Node {
 
 func readTasks(r *reader.Reading, _ *tree.Node, records []*tree.Node) {
 	const lifetime = 7 * 24 * time.Hour
+	s := sessionSetup(r)
 	for _, record := range records {
 		item := r.StoreJob("claude-cli", record)
 		job := item.Job
@@ -38,21 +40,38 @@ func readTasks(r *reader.Reading, _ *tree.Node, records []*tree.Node) {
 		}
 		item.RequireKind(record.Get("prompt"), tree.String, "text")
 		item.AddText(record.Get("prompt"), workspace.Prompt)
-		reader.WorksIn(job, paths.Up(r.Path, 2))
-		job.Skills.Closed = true
 		job.Commands.Advice = "Ask Claude Code to delete the task (CronDelete) and create it again (CronCreate)."
 		job.Runs.LastAt = reader.TimeOf(record.Get("lastFiredAt"))
+		s.adoptSessionJob(r, item)
 
 		parsed, err := schedule.Cron(record.Get("cron").String(), taskDialect)
 		created := reader.TimeOf(record.Get("createdAt"))
 		switch {
 		case err != nil || created.IsZero():
+		case record.Get("recurring").Bool(false) && record.Get("permanent").Bool(false):
 		case record.Get("recurring").Bool(false):
-			job.Ends = created.Add(lifetime)
+			job.Ends = created.Add(cmp.Or(reader.DurationOf(record.Get("maxAgeMs"), time.Millisecond), lifetime))
 		case !parsed.Next(created.Local()).IsZero():
 			parsed = schedule.At(parsed.Next(created.Local()))
 		}
 		item.SetSchedule(record.Get("cron"), parsed, err)
+	}
+}
+
+// sessionSetup is the setup of a session in the project whose .claude folder holds the entry.
+func sessionSetup(r *reader.Reading) *setup {
+	return readSetup(r.Files, openSession, paths.InHome("CLAUDE_CONFIG_DIR", ".claude"), paths.Up(r.Path, 2))
+}
+
+func (s *setup) adoptSessionJob(r *reader.Reading, item reader.Item) {
+	reader.WorksIn(item.Job, s.dir)
+	s.inheritModel(item.Item)
+	s.audit(item)
+	p := s.policy()
+	item.Job.Policy, item.Job.Skills = p, s.skills(r.Files, p)
+	if value, from := s.first(func(l *layer) string { return string(l.Env.DisableCron) }); isOn(value) {
+		r.Forecast(item, rule.LaunchRefused, from.placeOf("env.CLAUDE_CODE_DISABLE_CRON"), "CLAUDE_CODE_DISABLE_CRON switches Claude Code's scheduler off", from.name).
+			Help = "Remove the setting if the tasks should run, or else delete them."
 	}
 }
 
@@ -63,7 +82,7 @@ func isLoopFile(e reader.Entry) bool {
 func readLoopFile(r *reader.Reading) bool {
 	const cutAt = 25_000
 	item, p := r.MarkdownJob("claude-loop", "loop")
-	reader.WorksIn(item.Job, paths.Up(r.Path, 2))
+	sessionSetup(r).adoptSessionJob(r, item)
 	item.Job.OnEvent = true
 	if p != nil && len(p.File.Bytes()) > cutAt {
 		item.Report(rule.StoreInvalid, workspace.PlaceIn(r.Path, p.File.Whole(), cutAt, cutAt+1),

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,21 +13,87 @@ import (
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 
-// readTranscript looks at how the newest run of a Claude Code task ended.
-func readTranscript(r *reader.Reading, item reader.Item, projects string) {
-	path := newestTranscript(r, projects, filepath.Base(r.Dir()))
-	if path == "" {
-		return
+// readTaskRuns looks at how the newest runs of a desktop task ended.
+func readTaskRuns(r *reader.Reading, item reader.Item, projects string) {
+	const mostOpened = 300
+	var dirs []string
+	for _, project := range r.Files.List(projects) {
+		dirs = append(dirs, filepath.Join(projects, project.Name()))
 	}
-	runs := &item.Job.Runs
+	found, isAll := transcriptsIn(r, dirs, mostOpened, func(line string) bool { return startsTask(line, filepath.Base(r.Dir())) })
+	if len(found) == 0 && !isAll {
+		r.Skip(fmt.Sprintf("none of the %d newest transcripts is of this task, so its last run was not checked", mostOpened))
+	}
+	readRuns(r, &item.Job.Runs, found)
+}
+
+// readRuns reads a job's transcripts, the newest first, for as long as they end on an error.
+func readRuns(r *reader.Reading, runs *workspace.Runs, newestFirst []transcript) {
+	const mostLines, longestStreak = 400, 20
+	for i, t := range newestFirst[:min(len(newestFirst), longestStreak)] {
+		lines := r.LastLines(t.path, mostLines)
+		failure, hasFailed := apiError(lines)
+		switch {
+		case i > 0:
+		case hasFailed:
+			runs.Error = workspace.Clip(replyOf(failure.Get("message.content")).String(), 300)
+			runs.Reason, runs.Place = workspace.Clip(failure.Get("error").String(), 80), unquotedPlace(failure, failure.Get("isApiErrorMessage"))
+		default:
+			readEnd(runs, lines)
+			readDenial(runs, lines)
+		}
+		if i == 0 {
+			runs.LastAt, _ = time.Parse(time.RFC3339, t.started)
+		}
+		if !hasFailed {
+			return
+		}
+		runs.Failures++
+	}
+}
+
+func isMessage(line reader.LogLine) bool {
+	kind := line.Get("type").Lower()
+	return kind == "user" || kind == "assistant"
+}
+
+// apiError returns the last message if it stands for a failed request, such as one with an expired login.
+func apiError(lines []reader.LogLine) (reader.LogLine, bool) {
+	for _, line := range slices.Backward(lines) {
+		if isMessage(line) {
+			return line, line.Get("isApiErrorMessage").Bool(false)
+		}
+	}
+	return reader.LogLine{}, false
+}
+
+// readDenial finds the last call that was denied.
+func readDenial(runs *workspace.Runs, lines []reader.LogLine) {
+	for _, line := range lines {
+		if kind := line.Get("toolDenialKind"); kind.String() != "" {
+			runs.Denial = workspace.Clip(cmp.Or(line.Get("permissionDecision.reasonCode").String(), kind.String()), 80)
+			runs.OutputPlace = unquotedPlace(line, kind)
+		}
+	}
+}
+
+// unquotedPlace leaves out the excerpt, since the line may hold a tool's input or output.
+func unquotedPlace(line reader.LogLine, n *tree.Node) workspace.Place {
+	place := line.PlaceOf(n)
+	place.Excerpt = nil
+	return place
+}
+
+// readEnd finds the reply that a transcript ends on, or the call that it waits on.
+func readEnd(runs *workspace.Runs, lines []reader.LogLine) {
 	answered := map[string]bool{}
 	var lastSign time.Time
-	for _, line := range slices.Backward(r.LastLines(path, 50)) {
+	for _, line := range slices.Backward(lines) {
 		kind, content := line.Get("type").Lower(), line.Get("message.content")
 		if lastSign.IsZero() {
 			lastSign = reader.TimeOf(line.Get("timestamp"))
 		}
-		if kind != "user" && kind != "assistant" {
+		if !isMessage(line) {
 			continue
 		}
 		blocks := content.Items()
@@ -59,50 +126,47 @@ func replyOf(content *tree.Node) *tree.Node {
 	return content
 }
 
-// newestTranscript finds the last run of the named task. Only the first lines of the newest transcripts are read.
-func newestTranscript(r *reader.Reading, projects, task string) (newest string) {
-	const mostOpened, headSize = 300, 128 << 10
-	type transcript struct {
-		path     string
-		modified time.Time
-	}
+type transcript struct {
+	path, started string
+	modified      time.Time
+}
+
+// transcriptsIn finds the transcripts whose first user message is a job's, the newest first. It reads only the start of the newest files.
+func transcriptsIn(r *reader.Reading, dirs []string, mostOpened int, isOfJob func(line string) bool) (found []transcript, isAll bool) {
+	const headSize = 128 << 10
 	var all []transcript
-	for _, project := range r.Files.List(projects) {
-		dir := filepath.Join(projects, project.Name())
+	for _, dir := range dirs {
 		for _, entry := range r.Files.List(dir) {
 			if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".jsonl" {
-				all = append(all, transcript{filepath.Join(dir, entry.Name()), info.ModTime()})
+				all = append(all, transcript{path: filepath.Join(dir, entry.Name()), modified: info.ModTime()})
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b transcript) int { return b.modified.Compare(a.modified) })
-	var newestStart string
 	for _, t := range all[:min(len(all), mostOpened)] {
 		head, _ := r.Files.Head(t.path, headSize)
-		if started, ok := startOfRun(head, task); ok && (newest == "" || started > newestStart) {
-			newest, newestStart = t.path, started
+		if line := firstUserLine(head); line != "" && isOfJob(line) {
+			_, t.started, _ = strings.Cut(line, `"timestamp":`)
+			t.started, _, _ = strings.Cut(strings.TrimLeft(t.started, `" `), `"`)
+			found = append(found, t)
 		}
 	}
-	if newest == "" && len(all) > mostOpened {
-		r.Skip(fmt.Sprintf("none of the %d newest transcripts is of this task, so its last run was not checked", mostOpened))
-	}
-	return newest
+	slices.SortStableFunc(found, func(a, b transcript) int { return strings.Compare(b.started, a.started) })
+	return found, len(all) <= mostOpened
 }
 
-// startOfRun returns the timestamp of a transcript's first user message, if that message starts the named task.
-func startOfRun(head, task string) (timestamp string, ok bool) {
+func firstUserLine(head string) string {
 	for line := range strings.Lines(head) {
-		if !strings.Contains(strings.ReplaceAll(line, `": "`, `":"`), `"type":"user"`) {
-			continue
+		if strings.Contains(strings.ReplaceAll(line, `": "`, `":"`), `"type":"user"`) {
+			return line
 		}
-		_, tag, _ := strings.Cut(line, "scheduled-task name=")
-		name := strings.TrimLeft(tag, `\"'`)
-		if end := strings.IndexAny(name, `\"'> `); end < 0 || name[:end] != task {
-			return "", false
-		}
-		_, timestamp, _ = strings.Cut(line, `"timestamp":`)
-		timestamp, _, _ = strings.Cut(strings.TrimLeft(timestamp, `" `), `"`)
-		return timestamp, true
 	}
-	return "", false
+	return ""
+}
+
+func startsTask(line, task string) bool {
+	_, tag, _ := strings.Cut(line, "scheduled-task name=")
+	name := strings.TrimLeft(tag, `\"'`)
+	end := strings.IndexAny(name, `\"'> `)
+	return end >= 0 && name[:end] == task
 }

@@ -4,6 +4,7 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
@@ -26,16 +27,10 @@ var Runtime = reader.Runtime{
 	Programs: map[string]reader.Program{"codex": {Started: started, CLI: commandline.CLI{
 		Headless: "exec e review",
 		Valued: `-m --model -s --sandbox -a --ask-for-approval -p --profile -c --config -C --cd -o --output-last-message -i --image --color
-			--output-schema --add-dir`,
-		Chores: "login logout mcp completion apply update --version --help",
+			--output-schema --add-dir --enable --disable --local-provider --remote --remote-auth-token-env --env --thread-source`,
+		Chores: `login logout mcp mcp-server plugin app-server exec-server remote-control completion apply cloud update doctor sandbox debug features
+			execpolicy queue archive unarchive delete migrate-rollouts migrate-nfs-db help --version -V --help -h`,
 	}}},
-}
-
-func started(s reader.Start) {
-	if s.Call.Has("exec") && s.Call.Has("--full-auto") {
-		s.Item.Report(rule.LaunchInteractive, s.Place(), "Current releases of codex reject exec --full-auto, so the job may not start").
-			As(reports.Warning).Help = "Use -s workspace-write in its place."
-	}
 }
 
 func isAutomation(e reader.Entry) bool { return e.Name() == "automation.toml" }
@@ -73,8 +68,6 @@ func readAutomation(r *reader.Reading) bool {
 	item.Texts = append(item.Texts, workspace.Text{Text: file.Whole(), Path: r.Path, Role: workspace.Data})
 
 	home := paths.Up(r.Path, 3)
-	job.Skills.Dirs = append(reader.SkillHomes(paths.Up(home, 1)), filepath.Join(home, "skills"))
-	job.Skills.Closed = true
 	for _, dir := range record.Get("cwds").Items() {
 		item.WorksInDeclared(dir, paths.Up(home, 1))
 	}
@@ -95,9 +88,34 @@ func readAutomation(r *reader.Reading) bool {
 			parsed.Inexact = true // users report local time for some rules and UTC for others
 		}
 		item.SetSchedule(rule, parsed, err)
+		checkZone(item, record)
 	}
 	readRuns(r, item, filepath.Join(home, "sqlite", "codex-dev.db"))
+	setUpAutomation(r, item, home)
 	return true
+}
+
+// checkZone reports a time zone that Codex does not obey.
+func checkZone(item reader.Item, record *tree.Node) {
+	zone := record.Get("timezone", "tz")
+	if zone.String() != "" && zone.Lower() != "utc" && strings.Contains(record.Get("rrule").Lower(), "byhour") {
+		item.Report(rule.ScheduleZone, item.At(zone), "Codex is reported to ignore this key, and to run such a rule in UTC or in the machine's zone").
+			As(reports.Warning).Help = "Check the time of the next run in the Codex app, and write the hour for the zone that it uses."
+	}
+}
+
+// setUpAutomation works out what an automation runs under. The app may differ from the command line, so nothing here is certain.
+func setUpAutomation(r *reader.Reading, item reader.Item, home string) {
+	job := item.Job
+	s := readSetup(r.Files, home, job.Setup.Workspace, readLayer(r.Files, filepath.Join(home, "config.toml")), false)
+	s.apply(r, item, reports.Warning)
+	p := s.policy(r, item, reports.Warning)
+	if mode, _ := s.sandbox(); mode == "" {
+		p.approver = "no config.toml sets sandbox_mode, so the app's own choice applies"
+	}
+	p.doubtful, p.writable = true, append(append(p.writable, job.Dirs...), r.Dir())
+	job.Policy, job.Skills = p, s.skills(r.Files, paths.Up(home, 1), job.Dirs)
+	job.Skills.Dirs = append(job.Skills.Dirs, paths.InHome("", ".agents", "skills"), paths.InHome("CODEX_HOME", ".codex", "skills"))
 }
 
 // readRuns takes run times from the app's database. Its layout is unconfirmed, so any surprise means no run state.

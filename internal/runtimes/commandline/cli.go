@@ -14,6 +14,10 @@ import (
 type CLI struct {
 	// Headless are the flags or subcommands with which it runs without a terminal. None means that it always can.
 	Headless string
+	// HeadlessUnlessTerminal marks a program that also runs headless whenever it has no terminal.
+	HeadlessUnlessTerminal bool
+	// Interactive are the flags with which it needs a terminal.
+	Interactive string
 	// PromptFlags take the prompt; without one it is the first operand.
 	PromptFlags string
 	// Valued flags take one word; Variadic ones take all words up to the next flag.
@@ -23,6 +27,8 @@ type CLI struct {
 	// Starters, if set, are the words of which one must be there for the program to start an agent.
 	Starters string
 }
+
+func (cli CLI) needsTerminal() bool { return cli.Headless != "" && !cli.HeadlessUnlessTerminal }
 
 // Lookup finds a CLI by the name of its program.
 type Lookup func(name string) (CLI, bool)
@@ -72,7 +78,7 @@ func (find Lookup) agentCommand(c *shell.Command) (Call, bool) {
 		if i > 0 {
 			inner.Name.Text = "" // the launcher decides where it is looked for
 		}
-		if call := (Call{Command: &inner, CLI: cli, NeedsTerminal: cli.Headless != ""}); i == 0 || call.Has(cli.Headless+" "+cli.PromptFlags) {
+		if call := (Call{Command: &inner, CLI: cli, NeedsTerminal: cli.needsTerminal()}); i == 0 || call.Has(cli.Headless+" "+cli.PromptFlags) {
 			return call, true
 		}
 	}
@@ -115,6 +121,7 @@ func (find Lookup) CallOf(command *shell.Command) (Call, bool) {
 			call.NeedsTerminal = call.NeedsTerminal && (!strings.HasPrefix(arg.Text, "$") || strings.HasPrefix(arg.Text, "$("))
 		}
 	}
+	call.NeedsTerminal = call.NeedsTerminal || call.Has(cli.Interactive)
 	// A lone word is more likely the value of a flag that is unknown here than a prompt.
 	call.Prompts = slices.DeleteFunc(slices.Clone(operands), func(w shell.Word) bool { return !strings.ContainsAny(w.Text, " $/") })
 	if len(call.Prompts) == 0 && len(operands) > 0 {
@@ -125,10 +132,13 @@ func (find Lookup) CallOf(command *shell.Command) (Call, bool) {
 }
 
 func isToolList(arg string, isLast bool) bool {
+	if tool, _, hasPattern := strings.Cut(arg, "("); hasPattern && strings.HasSuffix(arg, ")") && !strings.ContainsAny(tool, " $") {
+		return !strings.HasPrefix(arg, "-")
+	}
 	return !strings.HasPrefix(arg, "-") && (!strings.Contains(arg, " ") && !strings.HasPrefix(arg, "$") || !isLast && strings.ContainsAny(arg, "(,$"))
 }
 
 // HeadlessAdvice says how to start the program without a terminal.
 func (call Call) HeadlessAdvice() string {
-	return fmt.Sprintf("Start it as: %s %s …", call.Program, strings.Fields(call.CLI.Headless)[0])
+	return fmt.Sprintf("Start it as: %s %s …", call.Program, strings.Fields(call.CLI.Headless + " " + call.CLI.PromptFlags)[0])
 }
