@@ -78,6 +78,7 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "--all, and also list info, suppressed and skipped")
 
 	root.AddCommand(a.daemonCommand(), a.statusCommand(), a.applyCommand(), a.undoCommand(), a.initCommand(), a.baselineCommand(), a.rulesCommand())
+	root.AddCommand(a.hookCommand())
 	root.AddCommand(classifycmd.Commands(a.classifyEnv())...)
 	addCompletions(root)
 	return root
