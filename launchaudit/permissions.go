@@ -70,7 +70,9 @@ func (w *walk) refusals() (all []refusal) {
 }
 
 // showPaths shortens the paths in a sentence as the rest of the report does.
-func (w *walk) showPaths(text string) string { return strings.ReplaceAll(text, " "+w.ws.Base+"/", " ") }
+func (w *walk) showPaths(text string) string {
+	return strings.ReplaceAll(" "+text, " "+w.ws.Base+"/", " ")[1:]
+}
 
 func (r refusal) severity() reports.Severity {
 	switch {

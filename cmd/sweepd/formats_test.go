@@ -70,7 +70,11 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 			t.Parallel()
 			f := newFolder(t, files)
 			f.write("system/task-directive.md", policy)
-			f.write("skills/tally/SKILL.md", "---\nname: tally\ndescription: Counts.\n---\nAsk the user which shelf.\n")
+			skills := "skills"
+			if strings.HasPrefix(format, "claude-") {
+				skills = ".claude/skills"
+			}
+			f.write(skills+"/tally/SKILL.md", "---\nname: tally\ndescription: Counts.\n---\nAsk the user which shelf.\n")
 			if files == nil {
 				f.must(f.database("state/openclaw.sqlite", openClawTable+"INSERT INTO cron_jobs VALUES('', 'j', 'j', 1, ?, '{}')", openClawRecord(prompt)).Close())
 			}

@@ -35,6 +35,9 @@ func (p *policy) judge(line permit.Line, allow permissions) workspace.Ruling {
 	if allow.whole("Bash") != nil {
 		return workspace.Ruling{}
 	}
+	if form := formBeyondRules(line); form != "" {
+		return permit.Denied(form+" needs approval, whatever rule names the command", "")
+	}
 	isExact := allow.find("Bash", func(rule permission) bool { return rule.pattern == line.Text }) != nil
 	if ruling := p.judgeForm(line); ruling.Outcome != workspace.Allowed {
 		if isExact {
@@ -55,9 +58,9 @@ func (p *policy) judge(line permit.Line, allow permissions) workspace.Ruling {
 			hasMoved = hasMoved || dir != p.dir
 		}
 	}
-	usesGit := slices.ContainsFunc(line.Parts, func(part permit.Part) bool { return part.Program() == "git" })
-	if hasMoved && (usesGit && !isExact || len(line.Writes) > 0) {
-		rulings = append(rulings, permit.Denied("git or a redirection after a cd always needs approval", ""))
+	isGitOrWrite := func(part permit.Part) bool { return words.Listed("git cp mkdir mv rm rmdir touch", part.Program()) }
+	if hasMoved && (slices.ContainsFunc(line.Parts, isGitOrWrite) || len(line.Writes) > 0) {
+		rulings = append(rulings, permit.Denied("git or a write after a cd needs approval, whatever rule names the command", ""))
 	}
 	for _, name := range line.Reads {
 		rulings = append(rulings, p.judgeRead(paths.Expand(name, dir), allow))
@@ -66,6 +69,19 @@ func (p *policy) judge(line permit.Line, allow permissions) workspace.Ruling {
 		rulings = append(rulings, p.judgeWrite(paths.Expand(name, dir), allow))
 	}
 	return permit.Worst(rulings...)
+}
+
+// formBeyondRules names what not even an exact rule covers, or is empty.
+func formBeyondRules(line permit.Line) string {
+	if line.Construct == permit.Subshell || line.Construct == permit.Background {
+		return line.Construct
+	}
+	for _, part := range line.Parts {
+		if hasFlag := len(part.Operands()) < len(part.Words)-1; hasFlag && words.Listed("cp mv", part.Program()) {
+			return "a flag to cp or mv"
+		}
+	}
+	return ""
 }
 
 // judgeForm finds what keeps Claude Code from matching the parts of a line at all.
@@ -102,6 +118,7 @@ func (p *policy) judgeForm(line permit.Line) workspace.Ruling {
 func (p *policy) judgePart(part permit.Part, allow permissions) workspace.Ruling {
 	bare := unwrapped(part)
 	program := bare.Program()
+	isAcceptedEdit := words.Listed("cp mkdir rm rmdir sed touch", program)
 	isQuery := bare.Has("--version") && words.Listed("node python python3 claude", program) ||
 		program == "docker" && words.Listed("ps images logs inspect", bare.Word(1))
 	switch {
@@ -110,7 +127,7 @@ func (p *policy) judgePart(part permit.Part, allow permissions) workspace.Ruling
 		return permit.Uncertain("it is not known how Claude Code takes a bare assignment")
 	case len(bare.Env) > 0:
 		return p.uncovered(bare)
-	case bare.OnlyReads() || isQuery || p.mode == "acceptEdits" && bare.IsFileWriter():
+	case bare.OnlyReads() || isQuery || p.mode == "acceptEdits" && isAcceptedEdit:
 	case isOfUnknownStanding(bare):
 		return permit.Uncertain("it is not known whether Claude Code takes " + workspace.Clip(program, 40) + " for harmless")
 	default:
@@ -124,7 +141,7 @@ func isOfUnknownStanding(part permit.Part) bool {
 	case "sed":
 		return !part.EditsInPlace() && len(part.Operands()) < 2 // it filters a pipe
 	case "git":
-		return words.Listed("ls-remote ls-tree show-ref name-rev count-objects check-ignore --version --no-pager", part.Word(1)) || part.Has("--list get-url")
+		return words.Listed("ls-remote ls-tree show-ref name-rev count-objects check-ignore --version", part.Word(1)) || part.Has("--list get-url")
 	case "xargs":
 		return len(part.Words) > 1 && part.From(len(part.Words)-1).OnlyReads()
 	default:
@@ -145,9 +162,6 @@ func (p *policy) exactGrant(command string) string {
 }
 
 func (p *policy) judgeFiles(part permit.Part, dir string, allow permissions) workspace.Ruling {
-	if part.Program() == "tee" {
-		return workspace.Ruling{}
-	}
 	var rulings []workspace.Ruling
 	read, written := part.Files()
 	for _, name := range read {

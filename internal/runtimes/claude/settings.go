@@ -36,7 +36,7 @@ type settings struct {
 	} `json:"sandbox"`
 	Env struct {
 		DisableCron jsontext.Value `json:"CLAUDE_CODE_DISABLE_CRON"`
-		Model       string         `json:"ANTHROPIC_MODEL"`
+		Model       jsontext.Value `json:"ANTHROPIC_MODEL"`
 	} `json:"env"`
 	Model            string            `json:"model"`
 	SkillOverrides   map[string]string `json:"skillOverrides"`
@@ -47,7 +47,6 @@ type settings struct {
 	IncludeCoAuthoredBy        bool     `json:"includeCoAuthoredBy"`
 	AlwaysThinkingEnabled      bool     `json:"alwaysThinkingEnabled"`
 	EnableAllProjectMcpServers bool     `json:"enableAllProjectMcpServers"`
-	EnabledMcpjsonServers      []string `json:"enabledMcpjsonServers"`
 	OutputStyle                string   `json:"outputStyle"`
 	StatusLine                 struct{} `json:"statusLine"`
 }

@@ -158,7 +158,7 @@ func (s *setup) mode() (string, *layer) {
 }
 
 func (s *setup) inheritModel(item *workspace.Item) {
-	if model, from := s.first(func(l *layer) string { return l.Env.Model }); from != nil {
+	if model, from := s.first(func(l *layer) string { return strings.Trim(string(l.Env.Model), `"`) }); from != nil {
 		permit.InheritModel(item, model, "env.ANTHROPIC_MODEL in "+from.shortName())
 	}
 	if model, from := s.first(func(l *layer) string { return l.Model }); from != nil {

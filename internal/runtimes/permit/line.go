@@ -32,8 +32,12 @@ type Part struct {
 	Words, Spelt []string
 }
 
-// Substitution is the Construct of $(…) and its kin.
-const Substitution = "a command substitution"
+// The constructs that runtimes tell from the rest.
+const (
+	Substitution = "a command substitution"
+	Subshell     = "a subshell"
+	Background   = "a background command"
+)
 
 // Program is the first word, or "".
 func (p Part) Program() string { return p.Word(0) }
@@ -107,7 +111,7 @@ func constructOf(node syntax.Node) string {
 	case *syntax.CmdSubst, *syntax.ProcSubst:
 		return Substitution
 	case *syntax.Subshell:
-		return "a subshell"
+		return Subshell
 	case *syntax.Block:
 		return "a group in braces"
 	case *syntax.ForClause:
@@ -116,7 +120,7 @@ func constructOf(node syntax.Node) string {
 		return "a case statement"
 	case *syntax.Stmt:
 		if node.Background {
-			return "a background command"
+			return Background
 		}
 	case *syntax.Redirect:
 		if node.Hdoc != nil && node.Word.Lit() != "" && !strings.HasPrefix(node.Word.Lit(), `\`) {

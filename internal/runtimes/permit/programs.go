@@ -75,11 +75,6 @@ func (p Part) Files() (read, written []string) {
 	return nil, nil
 }
 
-// IsFileWriter reports whether the command does nothing but change the files that it names.
-func (p Part) IsFileWriter() bool {
-	return words.Listed(fileWriters, p.Program()) || p.Program() == "sed"
-}
-
 // Prefix is the program with its subcommands, which is what a narrow grant names. It leaves out flags and values, which may be secret.
 func (p Part) Prefix() []string {
 	const most = 3

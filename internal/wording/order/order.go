@@ -103,7 +103,7 @@ func isOrdered(p *passage.Passage, i int, command string, isToldToRun bool) bool
 	if isIntroduced := isToldToRun || hasArguments && (isStep || isMeans); !isIntroduced {
 		return false
 	}
-	if says(p, i-3, i, examples) || says(p, min(start, i-6), i, addressees) && says(p, i-3, i, "to") {
+	if says(p, i-3, i, examples) || says(p, min(start, i-6), i, addressees) && says(p, i-3, i, "to :") {
 		return false
 	}
 	// "Check the disk with `df -h`" orders the command, though its verb only reports.

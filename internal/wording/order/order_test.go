@@ -28,6 +28,7 @@ func TestIn(t *testing.T) {
 		"Run this:\n\n´´´sh\ncat <<END\nrm x\nEND\nls -l\n´´´":       "cat <<END\nrm x\nEND¦ls -l",
 		"Run this:\n\n´´´console\n$ make all\nbuilt two files\n´´´":  "make all",
 		"Run this:\n\n´´´sh\ngh pr view <number>\ngh pr list\n´´´":   "gh pr list",
+		"Suggest: run ´gh auth login´.":                              "",
 		"Never run ´git push´.":                                      "",
 		"Do not use ´curl -s x´ for this.":                           "",
 		"Tell the owner to run ´gh auth login´.":                     "",
