@@ -87,8 +87,10 @@ func setUpDesktopTask(r *reader.Reading, item reader.Item, config string, record
 	s.ownMode = record.Get("permissionMode").String()
 	s.inheritModel(item.Item)
 	s.audit(item)
-	if cwd := record.Get("cwd"); s.trust == untrusted && s.dir != "" && r.Files.Exists(s.dir) && !isBelowTrusted(r, config, s.dir) {
-		found := r.Forecast(item, rule.LaunchRefused, item.At(cwd), "The task's folder is not trusted in .claude.json, and the app is reported to skip such runs")
+	isUntrusted := s.trust == untrusted && r.Files.Exists(s.dir)
+	if cwd := record.Get("cwd"); isUntrusted && !isBelowTrusted(r, config, s.dir) {
+		found := r.Forecast(item, rule.LaunchRefused, item.At(cwd),
+			"The task's folder is not trusted in .claude.json, and the app is reported to skip such runs")
 		found.As(reports.Warning).Help = "If you trust the folder, open it in the Claude app once and say so."
 	}
 	p := s.policy()
@@ -126,7 +128,7 @@ func checkEmptied(r *reader.Reading) {
 		dir := permit.Join(config, "scheduled-tasks")
 		tasks := slices.DeleteFunc(r.Files.List(dir), func(task fs.DirEntry) bool { return !r.Files.Exists(filepath.Join(dir, task.Name(), "SKILL.md")) })
 		if len(tasks) > 0 {
-			message := fmt.Sprintf("The registry lists no task, so nothing runs the prompts that are still on disk (%d); updates are reported to empty it", len(tasks))
+			message := fmt.Sprintf("The registry lists no task, so nothing runs the prompts still on disk (%d); an update can empty it", len(tasks))
 			r.Report(rule.StoreStale, workspace.FileStart(r.Path), message).
 				As(reports.Warning).Help = "Create the tasks again in the Claude app. If you deleted them on purpose, remove their folders."
 			return
@@ -164,7 +166,8 @@ func readDesktopSchedule(item reader.Item, record *tree.Node, others int) {
 	}
 	if !fireAt.Is(tree.Literal) {
 		finding := item.Report(rule.StoreInvalid, item.At(fireAt), fmt.Sprintf(
-			"The field \"fireAt\" of task %q must be milliseconds since 1970, not text; the app is reported to stop every task in such a registry (%d besides this one)", item.ID, others))
+			"The field \"fireAt\" of task %q must be milliseconds since 1970, not text; the app is reported to stop every task in such a registry (%d besides this one)",
+			item.ID, others))
 		finding.Help, finding.WholeStore = "Delete this task in the Claude app and create it again.", true
 	}
 	if parsed, err := reader.Once(fireAt, time.Local); err == nil && item.Job.Schedule == nil {

@@ -68,7 +68,8 @@ func checkFlags(site permit.Site) {
 		refuse(fmt.Sprintf("claude has no permission mode %q, and exits", workspace.Clip(mode, 40)), "Correct the mode or remove the flag.")
 	}
 	if site.Value("--output-format") == "stream-json" && !site.Has("--verbose") && !site.Open {
-		site.Forecast(site.Item, rule.LaunchRefused, site.Place(), "claude refuses --output-format stream-json without --verbose, unless a setting turns that on").
+		site.Forecast(site.Item, rule.LaunchRefused, site.Place(),
+			"claude refuses --output-format stream-json without --verbose, unless a setting turns that on").
 			As(reports.Warning).Help = "Add --verbose."
 	}
 }

@@ -70,7 +70,8 @@ func (s *setup) adoptSessionJob(r *reader.Reading, item reader.Item) {
 	p := s.policy()
 	item.Job.Policy, item.Job.Skills = p, s.skills(r.Files, p)
 	if value, from := s.first(func(l *layer) string { return string(l.Env.DisableCron) }); isOn(value) {
-		r.Forecast(item, rule.LaunchRefused, from.placeOf("env.CLAUDE_CODE_DISABLE_CRON"), "CLAUDE_CODE_DISABLE_CRON switches Claude Code's scheduler off", from.name).
+		r.Forecast(item, rule.LaunchRefused, from.placeOf("env.CLAUDE_CODE_DISABLE_CRON"),
+			"CLAUDE_CODE_DISABLE_CRON switches Claude Code's scheduler off", from.name).
 			Help = "Remove the setting if the tasks should run, or else delete them."
 	}
 }

@@ -86,7 +86,8 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 		case found.decision == "prompt" && p.approver != "":
 			return permit.Uncertain(p.approver)
 		default:
-			return permit.Denied(fmt.Sprintf("of a %q rule in %s", found.decision, found.path), "The strictest rule wins, so that one would have to be narrowed.")
+			return permit.Denied(fmt.Sprintf("of a %q rule in %s", found.decision, found.path),
+				"The strictest rule wins, so that one would have to be narrowed.")
 		}
 		inSandbox = append(inSandbox, p.inSandbox(part))
 	}

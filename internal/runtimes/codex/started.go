@@ -64,7 +64,8 @@ func checkFlags(site permit.Site) {
 	for _, arg := range site.Call.Args {
 		flag, _, _ := strings.Cut(arg.Text, "=")
 		if isAfterExec && slices.Contains([]string{"-a", "--ask-for-approval", "--search"}, flag) {
-			site.Forecast(site.Item, rule.LaunchRefused, site.Place(), "codex exec has no flag "+flag+", and exits").Help = "Put the flag before exec, or remove it."
+			site.Forecast(site.Item, rule.LaunchRefused, site.Place(), "codex exec has no flag "+flag+", and exits").
+				Help = "Put the flag before exec, or remove it."
 		}
 		isAfterExec = isAfterExec || flag == "exec" || flag == "e"
 	}
@@ -110,7 +111,8 @@ func (s *setup) applyFlags(site permit.Site) {
 		if profile := readLayer(site.Files, permit.Join(s.home, name+".config.toml")); profile != nil {
 			given = append(given, profile)
 		} else if s.homeSeen {
-			site.Item.Report(rule.LaunchSettingIgnored, site.Place(), fmt.Sprintf("There is no %s.config.toml, so Codex ignores the profile", workspace.Clip(name, 40)))
+			site.Item.Report(rule.LaunchSettingIgnored, site.Place(),
+				fmt.Sprintf("There is no %s.config.toml, so Codex ignores the profile", workspace.Clip(name, 40)))
 		}
 	}
 	if s.layers = append(given, s.layers...); site.Has("--ignore-rules") {

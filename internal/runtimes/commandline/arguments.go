@@ -51,7 +51,9 @@ func (s Script) ArgumentsOf(call Call) (a Arguments) {
 	rest := slices.DeleteFunc(slices.Clone(a.Operands), func(word string) bool { return words.Listed(call.CLI.Headless, word) })
 	hasPromptBeside := len(rest) > 1 || a.Has(call.CLI.PromptFlags) || call.HasInput()
 	a.Open = slices.ContainsFunc(rest, func(word string) bool {
-		return strings.HasPrefix(word, "$") && (strings.Contains(word, "@") && !strings.Contains(word, " ") || hasPromptBeside && !strings.HasPrefix(word, "$("))
+		isList := strings.Contains(word, "@") && !strings.Contains(word, " ")
+		isSecondValue := hasPromptBeside && !strings.HasPrefix(word, "$(")
+		return strings.HasPrefix(word, "$") && (isList || isSecondValue)
 	})
 	return a
 }

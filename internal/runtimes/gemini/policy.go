@@ -227,7 +227,8 @@ func (p *policy) rulePart(line permit.Line, part permit.Part) workspace.Ruling {
 	prefix := workspace.Clip(strings.Join(part.Prefix(), " "), 80)
 	switch found := p.winner(shellTool, "command", part.String()); {
 	case found == nil:
-		return permit.Denied("a headless Gemini runs only what tools.allowed or a policy allows", fmt.Sprintf("%s(%s) in tools.allowed would allow it.", shellTool, prefix))
+		return permit.Denied("a headless Gemini runs only what tools.allowed or a policy allows",
+			fmt.Sprintf("%s(%s) in tools.allowed would allow it.", shellTool, prefix))
 	case found.Decision != "allow":
 		return permit.Denied("of "+found.source, "That entry would have to be narrowed.")
 	case line.Redirects && !found.AllowRedirection:

@@ -56,7 +56,8 @@ func (s *setup) addCommandPrompt(homes []string) {
 			if root, fault := tree.TOML(file.Whole()); fault == nil && root.Get("prompt").Is(tree.String) {
 				s.Item.Texts = append(s.Item.Texts, workspace.Text{Text: root.Get("prompt").Text(), Path: path, Role: workspace.Note, Handed: true})
 			} else {
-				s.Item.Report(rule.LaunchSkillUnavailable, workspace.FileStart(path), "The command file is not valid TOML with a prompt, so Gemini does not load it")
+				s.Item.Report(rule.LaunchSkillUnavailable, workspace.FileStart(path),
+					"The command file is not valid TOML with a prompt, so Gemini does not load it")
 			}
 			return
 		}

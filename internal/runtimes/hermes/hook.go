@@ -85,12 +85,16 @@ func proposeJob(call reader.ToolCall) ([]reader.Proposal, error) {
 	path := filepath.Join(home, "cron", "jobs.json")
 	jobs := storedJobs(path)
 	wanted := given.text("job_id")
+	jobs = slices.DeleteFunc(jobs, func(job jobFields) bool { return job == nil })
 	at := slices.IndexFunc(jobs, func(job jobFields) bool {
 		return wanted != "" && (job.text("id") == wanted || strings.EqualFold(job.text("name"), wanted))
 	})
 	switch {
 	case action == "create":
-		at, jobs = len(jobs), append(jobs, jobFields{"id": jsontext.Value(`"the new job"`), "prompt": jsontext.Value(`""`), "deliver": jsontext.Value(`"local"`)})
+		at, jobs = len(jobs), append(jobs, jobFields{})
+		jobs[at].set("id", "the new job")
+		jobs[at].set("prompt", "")
+		jobs[at].set("deliver", "local")
 		jobs[at].set("schedule", storedSchedule(given.text("schedule"), call.Now))
 	case at < 0:
 		return nil, fmt.Errorf("the job to %s was not found in %s", action, path)
