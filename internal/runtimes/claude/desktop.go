@@ -166,7 +166,8 @@ func readDesktopSchedule(item reader.Item, record *tree.Node, others int) {
 	}
 	if !fireAt.Is(tree.Literal) {
 		finding := item.Report(rule.StoreInvalid, item.At(fireAt), fmt.Sprintf(
-			"The field \"fireAt\" of task %q must be milliseconds since 1970, not text; the app is reported to stop every task in such a registry (%d besides this one)",
+			"The field \"fireAt\" of task %q must be milliseconds since 1970, not text; "+
+				"the app is reported to stop every task in such a registry (%d besides this one)",
 			item.ID, others))
 		finding.Help, finding.WholeStore = "Delete this task in the Claude app and create it again.", true
 	}
