@@ -71,7 +71,7 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 			f := newFolder(t, files)
 			f.write("system/task-directive.md", policy)
 			skills := "skills"
-			if strings.HasPrefix(format, "claude-") {
+			if strings.HasPrefix(format, "claude-") || format == "launchd" || format == "github-actions" {
 				skills = ".claude/skills"
 			}
 			f.write(skills+"/tally/SKILL.md", "---\nname: tally\ndescription: Counts.\n---\nAsk the user which shelf.\n")

@@ -18,9 +18,10 @@ var notInFolderNames = sync.OnceValue(func() *regexp.Regexp { return regexp.Must
 
 // readHeadlessRuns takes a job's last runs from its JSON output, or else from the transcripts that open with its prompt.
 func readHeadlessRuns(site permit.Site, config string) {
-	const mostOpened = 50
+	const mostOpened = 300
 	runs := &site.Item.Job.Runs
-	if readResults(site, runs) || len(site.Operands) != 1 || config == "" {
+	hasResults := readResults(site, runs)
+	if len(site.Operands) != 1 || config == "" {
 		return
 	}
 	prompt := strings.TrimSpace(site.Operands[0])
@@ -30,6 +31,9 @@ func readHeadlessRuns(site permit.Site, config string) {
 		isTypedByPerson := first.Get("entrypoint").String() == "cli"
 		return !isTypedByPerson && replyOf(first.Get("message.content")).String() == prompt
 	})
+	if readUsage(site.Reading, runs, found); hasResults {
+		return
+	}
 	readRuns(site.Reading, runs, found)
 	// Nobody is asked in a headless run, so a call without a result is no wait for approval.
 	runs.WaitingOn, runs.WaitingSince = "", time.Time{}

@@ -25,6 +25,7 @@ func readTaskRuns(r *reader.Reading, item reader.Item, projects string) {
 		r.Skip(fmt.Sprintf("none of the %d newest transcripts is of this task, so its last run was not checked", mostOpened))
 	}
 	readRuns(r, &item.Job.Runs, found)
+	readUsage(r, &item.Job.Runs, found)
 }
 
 // readRuns reads a job's transcripts, the newest first, for as long as they end on an error.

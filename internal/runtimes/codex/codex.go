@@ -91,6 +91,7 @@ func readAutomation(r *reader.Reading) bool {
 		checkZone(item, record)
 	}
 	readRuns(r, item, filepath.Join(home, "sqlite", "codex-dev.db"))
+	readUsage(r, job, home, record.Get("prompt").String())
 	setUpAutomation(r, item, home)
 	return true
 }

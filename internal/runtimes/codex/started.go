@@ -45,6 +45,7 @@ func started(start reader.Start) {
 	job.Setup.Workspace = site.Folder
 	s.apply(site.Reading, item, reports.Error)
 	s.checkFolder(site)
+	readUsage(site.Reading, job, home, site.Prompt())
 	p := s.policy(site.Reading, item, reports.Error)
 	if site.Has("--approve-for-me") {
 		p.approver = "an automatic reviewer may approve them"

@@ -39,6 +39,7 @@ func started(start reader.Start) {
 	s := readSetup(site)
 	job.Setup.Workspace = site.Folder
 	s.checkTrust()
+	readUsage(site)
 	permit.InheritModel(site.Item.Item, site.Variable("GEMINI_MODEL"), "GEMINI_MODEL")
 	for _, l := range s.layers {
 		permit.InheritModel(site.Item.Item, l.Model, "model.name in settings.json")

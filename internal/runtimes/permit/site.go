@@ -36,7 +36,7 @@ func SiteOf(s reader.Start) Site {
 	switch {
 	case s.Call.Name.Text == "" && !isDisposable, slices.ContainsFunc(s.Script.Commands, site.isCarriedOffBy):
 		site.Unknown = "another program starts the agent, perhaps elsewhere or as another user"
-	case slices.ContainsFunc(s.Script.Commands, site.isMovedBy), !s.Files.Exists(site.Folder):
+	case s.Script.DirUnknown, slices.ContainsFunc(s.Script.Commands, site.isMovedBy), !s.Files.Exists(site.Folder):
 		site.Unknown = "the folder that it runs in is only known at run time"
 	case site.Open:
 		site.Unknown = "some of the agent's flags are only known at run time"

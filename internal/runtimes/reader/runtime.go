@@ -79,6 +79,14 @@ type Start struct {
 // Place is where the call is written.
 func (s Start) Place() workspace.Place { return s.Script.Place(s.Call.Start, s.Call.End) }
 
+// Prompt is the call's main prompt as it is written, or "".
+func (s Start) Prompt() string {
+	if len(s.Call.Prompts) == 0 {
+		return ""
+	}
+	return s.Call.Prompts[0].Text
+}
+
 // Runtimes are all that sweepd knows.
 type Runtimes []Runtime
 

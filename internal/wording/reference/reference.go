@@ -106,7 +106,8 @@ func symbolAt(p *passage.Passage, i int) Found {
 	var isReached bool
 	if kind == prose {
 		ref.Target, ref.Prompt = workspace.ToFile, p.Text[at.Start] == '@'
-		isReached = !isLinkText(p, at) && (ref.Prompt || isFollowed(p, i, name))
+		isWritten := strings.HasSuffix(strings.TrimRight(before, " "), ">") && p.Has(i, english.InCode)
+		isReached = !isWritten && !isLinkText(p, at) && (ref.Prompt || isFollowed(p, i, name))
 	} else {
 		ref.Args, isReached = isRun(p, i, kind)
 		certain = certain && strings.Contains(name, "/") // a bare name may be on the PATH
