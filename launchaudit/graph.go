@@ -124,14 +124,26 @@ func (w *walk) enter(document Document, from step, reference workspace.Reference
 		w.seen[key] = true
 		w.ws.Routes[document.Scan] = append(w.ws.Routes[document.Scan], route)
 		pastScript := from.pastScript || from.isScript || reference.Target == workspace.ToScript
-		w.queue = append(w.queue, step{document.Owner, document.References, route, isScript, pastScript})
-		if !pastScript {
+		w.queue = append(w.queue, step{document.Owner, w.referencesOf(document, route), route, isScript, pastScript})
+		if !pastScript && w.job.Policy != nil {
 			w.read(reachedText{document, route}, reference)
 		}
 		if document.Foreign {
 			w.leaveUnchecked(reports.Wording, w.show(document.Path)+", which it follows, is not in English")
 		}
 	}
+}
+
+func (w *walk) referencesOf(document Document, route workspace.Route) []workspace.Reference {
+	if document.Followed == nil {
+		return document.References
+	}
+	followed := document.Followed()
+	for _, problem := range followed.Problems {
+		problem.Owner = document.Owner
+		tie(w.findings.Add(problem), route)
+	}
+	return followed.References
 }
 
 func (w *walk) read(text reachedText, reference workspace.Reference) {

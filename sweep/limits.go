@@ -35,13 +35,13 @@ func (l *limits) passed(severity reports.Severity, offset int, format string, li
 	})
 }
 
-// addReferences is reference.In up to the limit.
-func (l *limits) addReferences(found []reference.Found, p *passage.Passage) []reference.Found {
+// addReferences is find up to the limit.
+func (l *limits) addReferences(find finder, found []reference.Found, p *passage.Passage) []reference.Found {
 	const tooMany = "There are more than %d references, so those from here on were not followed"
 	if l.reported[tooMany] {
 		return found
 	}
-	if found = reference.In(found, p); len(found) > mostReferences {
+	if found = find(found, p); len(found) > mostReferences {
 		l.passed(reports.Error, found[mostReferences].Start, tooMany, mostReferences)
 	}
 	return found[:min(len(found), mostReferences)]

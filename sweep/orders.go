@@ -4,8 +4,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/wording/passage"
@@ -26,19 +24,9 @@ func (s *scanner) noteOrders(scan *workspace.Scan, text workspace.Text, owner *w
 }
 
 // ordersAt returns the commands of the part of a page that begins at start.
-func (c *cache) ordersAt(start workspace.Place) []workspace.Order {
-	file, err := files.NewTracker(c.overlay).Read(start.Path, files.MaxMarkdown)
-	if err != nil {
-		return nil
-	}
-	s := c.scanner()
-	defer c.scanners.Put(s)
-	for _, text := range reader.ParsePage(start.Path, file).Texts(workspace.Note) {
-		if at := text.Position(0); at.Line == start.Line && text.Role == workspace.Note {
-			return s.orders(text, false)
-		}
-	}
-	return nil
+func (c *cache) ordersAt(start workspace.Place) (orders []workspace.Order) {
+	c.again(start, func(s *scanner, text workspace.Text) { orders = s.orders(text, false) })
+	return orders
 }
 
 func (s *scanner) orders(text workspace.Text, isPrompt bool) (orders []workspace.Order) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/sweepd/sweepd/detectors"
 	"github.com/sweepd/sweepd/internal/text/markdown"
-	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/wording/passage"
 	"github.com/sweepd/sweepd/internal/wording/reference"
@@ -103,7 +102,10 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	kept := keeper{counts: map[string]int{}}
 	kept.add(triggers.InBytes(text.Content))
 	var references []reference.Found
-	limits := limits{text: text, scan: scan}
+	limits, find := limits{text: text, scan: scan}, reference.In
+	if s.isIdlePage(text, owner) {
+		find, scan.Followed = reference.Links, s.cache.followedAt(scan.Start)
+	}
 	if text.Role != workspace.Data {
 		isOwnPrompt := text.Role == workspace.Prompt && owner != nil && owner.Skill == nil
 		reader := s.reader
@@ -117,7 +119,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			recent := kept.matches[max(len(kept.matches)-4, 0):]
 			buffer = s.matcher.InPassage(append(buffer[:0], recent...), p)
 			kept.add(buffer[len(recent):])
-			references = limits.addReferences(references, p)
+			references = limits.addReferences(find, references, p)
 			limits.checkLine(p)
 		}
 		if doc != nil {
@@ -130,14 +132,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 		}
 	}
 	s.noteOrders(scan, text, owner)
-	scan.References = text.References
-	for _, found := range references {
-		found.Name = strings.Clone(secret.RedactFound(found.Name))
-		if found.Place = (workspace.Place{Path: text.Path}); found.Required || found.Target == workspace.ToSkill || found.Target == workspace.ToSlash {
-			found.Place = workspace.PlaceIn(text.Path, text.Text, found.Start, found.End)
-		}
-		scan.References = append(scan.References, found.Reference)
-	}
+	scan.References = append(text.References, placeReferences(text, references)...)
 	for _, m := range kept.firstDropped {
 		severity := reports.Warning
 		if m.Reason != "" {

@@ -60,7 +60,8 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 			"deploy/j.service": fmt.Sprintf("[Service]\nType=oneshot\nTimeoutStartSec=1h\nExecStart=/opt/bin/claude -p \\\n  %s\n", quoted),
 		},
 		"launchd": {"j.plist": "<plist><dict><key>Label</key><string>j</string><key>StartCalendarInterval</key>\n" +
-			"<dict><key>Hour</key><integer>6</integer><key>Minute</key><integer>15</integer></dict><key>ProgramArguments</key>\n" +
+			"<dict><key>Hour</key><integer>6</integer><key>Minute</key><integer>15</integer></dict>\n" +
+			"<key>WorkingDirectory</key><string>$ROOT</string><key>ProgramArguments</key>\n" +
 			"<array><string>/usr/bin/timeout</string><string>1h</string><string>/opt/bin/claude</string><string>-p</string>\n" +
 			"<string>" + html.EscapeString(prompt) + "</string></array></dict></plist>\n"},
 		"github-actions": {".github/workflows/j.yml": "on:\n  schedule:\n    - cron: 15 6 * * *\njobs:\n  j:\n    permissions: {id-token: write}\n" +
@@ -68,7 +69,10 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
-			f := newFolder(t, files)
+			f := newFolder(t, nil)
+			for name, content := range files {
+				f.write(name, strings.ReplaceAll(content, "$ROOT", f.root))
+			}
 			f.write("system/task-directive.md", policy)
 			skills := "skills"
 			if strings.HasPrefix(format, "claude-") || format == "launchd" || format == "github-actions" {

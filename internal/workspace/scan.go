@@ -21,6 +21,8 @@ type Scan struct {
 	Problems   Findings
 	// Orders, if set, returns the commands that the text tells its reader to run.
 	Orders func() []Order
+	// Followed is set for a page of which References holds only the links. It gives all of them, with any problem in finding them.
+	Followed func() *Scan
 	// Foreign marks prose that is mostly in another language than English.
 	Foreign bool
 

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/sweepd/sweepd/internal/text/tree"
@@ -27,9 +28,14 @@ func (item Item) AddText(n *tree.Node, role workspace.Role) {
 
 // Declare records the skills, files or folders that a field names.
 func (item Item) Declare(n *tree.Node, target workspace.Target) []workspace.Reference {
-	first := len(item.References)
-	for _, name := range n.Strings() {
-		item.Needs(target, name, n)
+	first, names := len(item.References), n.Strings()
+	if len(names) > 0 {
+		item.References = slices.Grow(item.References, len(names))
+		named := item.Needs(target, names[0], n)
+		for _, name := range names[1:] {
+			item.References = append(item.References, *named)
+			item.References[len(item.References)-1].Name = name
+		}
 	}
 	return item.References[first:]
 }

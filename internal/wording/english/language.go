@@ -70,6 +70,9 @@ func (t *Tally) addWord(word string) {
 // IsForeign reports whether the prose is mostly in another language. One borrowed word or name does not make it so.
 func (t Tally) IsForeign() bool { return t.Foreign >= 2 && t.Foreign > t.English }
 
+// IsPlainlyEnglish reports whether enough has been counted.
+func (t Tally) IsPlainlyEnglish() bool { return t.English >= 20 && t.Foreign < 2 }
+
 // isUnspaced reports whether r is of a script that puts no blank between words, or none after a name in Latin letters.
 func isUnspaced(r rune) bool {
 	return r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)

@@ -2,6 +2,8 @@ package passage
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sweepd/sweepd/internal/text/markdown"
 	"github.com/sweepd/sweepd/internal/wording/english"
@@ -59,7 +61,11 @@ func (r *Reader) IsForeign() bool {
 	const sample = 16 << 10
 	if r.tally == nil {
 		r.tally = &english.Tally{}
+		isASCII := !strings.ContainsFunc(r.doc.Text[:min(len(r.doc.Text), sample)], func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) })
 		for _, block := range r.doc.Blocks {
+			if isASCII && r.tally.IsPlainlyEnglish() {
+				break
+			}
 			if block.Kind != markdown.Code && block.Start < sample {
 				r.tally.Add(r.doc.Text[block.Start:min(block.End, sample)])
 			}

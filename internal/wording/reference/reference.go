@@ -19,17 +19,22 @@ type Found struct {
 	english.Range
 }
 
+// Links appends only the links of a passage, which take far less work to find than the rest.
+func Links(found []Found, p *passage.Passage) []Found {
+	first := len(found)
+	for i := 0; i < len(p.Links) && !p.IsCode(); i++ {
+		found = appendLink(found, p, p.Links[i])
+	}
+	return placed(found, first, p)
+}
+
 // In appends the references that a passage makes. One in an example or a prohibition is none.
 func In(found []Found, p *passage.Passage) []Found {
 	if p.IsProgram() {
 		return found
 	}
+	found = Links(found, p)
 	first := len(found)
-	if !p.IsCode() {
-		for _, link := range p.Links {
-			found = appendLink(found, p, link)
-		}
-	}
 	found = appendListedSkill(found, p)
 	for i := range p.Tokens {
 		var ref Found
@@ -46,6 +51,10 @@ func In(found []Found, p *passage.Passage) []Found {
 			found = append(found, ref)
 		}
 	}
+	return placed(found, first, p)
+}
+
+func placed(found []Found, first int, p *passage.Passage) []Found {
 	for i := first; i < len(found); i++ {
 		found[i].Spot = p.SpotAt(found[i].Start)
 	}
