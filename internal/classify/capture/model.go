@@ -14,10 +14,10 @@ confidence: 0 to 1, how sure you are of what is wanted. Give less than 0.35 if t
 A short capture can be perfectly clear.
 requires_decision: true only if a person must choose first, or if acting would be costly or hard to undo.`
 
-// Judge scores a batch, with the model if there is one. A batch with no text
-// is never sent: it gets confidence 0, so that it cannot fire.
+// Judge scores a batch, with the model if there is one. A batch with no text, or only
+// a template's, is never sent: it gets confidence 0, so that it cannot fire.
 func Judge(ctx context.Context, model *llm.Client, batch Batch) (Answer, error) {
-	if model == nil || batch.Blank() {
+	if model == nil || batch.Blank() || isOnlyPlaceholders(batch.Body()) {
 		return Score(batch.Body()), nil
 	}
 	question := llm.Question{Name: "capture_route", Instructions: rubric, Fields: []llm.Field{

@@ -30,6 +30,10 @@ func Score(text string) Answer {
 	if strings.TrimSpace(text) == "" {
 		return answer
 	}
+	if isOnlyPlaceholders(text) {
+		answer.Reason = "the capture is only a template's placeholder"
+		return answer
+	}
 	e := gather(lexicon.Prose(text, scoredBytes))
 	var size, clarity string
 	answer.Intent = e.intent()
