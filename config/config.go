@@ -73,6 +73,9 @@ type Queue struct {
 	MaxRetries int `toml:"max_retries"`
 }
 
+// SourceModel is the source of a finding that a model added.
+const SourceModel = "model"
+
 // Waiver is the owner's recorded acceptance of findings. Every field that is set must match.
 type Waiver struct {
 	Rule        string         `toml:"rule"`
@@ -81,6 +84,8 @@ type Waiver struct {
 	Fingerprint string         `toml:"fingerprint"`
 	Reason      string         `toml:"reason"`
 	Expires     toml.LocalDate `toml:"expires"`
+	// Source is SourceModel for a finding that only a review brings.
+	Source string `toml:"source"`
 
 	// File and Line say where the waiver is written.
 	File string `toml:"-"`
@@ -111,6 +116,8 @@ type Model struct {
 	APIKeyEnv string   `toml:"api_key_env"`
 	Timeout   Duration `toml:"timeout"`
 	MaxCalls  int      `toml:"max_calls"`
+	// Review has the daemon put new and changed text on a job's path to the model.
+	Review bool `toml:"review"`
 }
 
 // Notify says whom the daemon tells when findings appear or clear.

@@ -79,6 +79,8 @@ func (c *Config) validateWaivers() error {
 			problem = "a waiver needs a rule or a fingerprint"
 		case !doublestar.ValidatePattern(waiver.Path) || !doublestar.ValidatePattern(waiver.Item):
 			problem = "the waiver's path or item is not a valid glob"
+		case waiver.Source != "" && waiver.Source != SourceModel:
+			problem = `a waiver's source can only be "model"`
 		default:
 			continue
 		}
@@ -98,6 +100,9 @@ func isWebAddress(address string) bool {
 func (c *Config) validateNetwork() error {
 	if c.Model.Provider != "" && c.Model.Name == "" {
 		return c.Errorf("provider", "model.name is missing")
+	}
+	if c.Model.Review && c.Model.Provider == "" {
+		return c.Errorf("review", "model.review needs model.provider and model.name")
 	}
 	if c.Model.MaxCalls < 1 {
 		return c.Errorf("max_calls", "model.max_calls must be at least 1")

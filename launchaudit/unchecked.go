@@ -12,7 +12,7 @@ import (
 // Unchecked lists what could not be judged of an item, one entry for each aspect.
 func Unchecked(ws *Workspace, item *Item) []reports.Unchecked {
 	var all []reports.Unchecked
-	if slices.ContainsFunc(item.Scans, func(scan *workspace.Scan) bool { return scan.Foreign }) {
+	if slices.ContainsFunc(item.Scans, func(scan *workspace.Scan) bool { return scan.Foreign && !ws.Reviewed[scan] }) {
 		all = append(all, reports.Unchecked{What: reports.Wording, Reason: "the text is not in English, so only its commands, flags and file names were read"})
 	}
 	all = slices.Concat(all, item.Unchecked, ws.Unchecked[item])

@@ -91,6 +91,9 @@ func covers(waiver config.Waiver, f *workspace.Finding, base string) bool {
 	ofItem := func(item *workspace.Item) bool { return matches(waiver.Item, item.ID) }
 	byItem := waiver.Item == "" || f.Owner != nil && ofItem(f.Owner) ||
 		len(f.Items) > 0 && !slices.ContainsFunc(f.Items, func(item *workspace.Item) bool { return !ofItem(item) })
+	if waiver.Source != "" && waiver.Source != f.Source {
+		return false
+	}
 	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule.ID)) && byItem && matches(waiver.Fingerprint, f.Fingerprint) &&
 		(matches(waiver.Path, workspace.Relative(base, f.Place.Path)) || matches(waiver.Path, f.Place.Path))
 }

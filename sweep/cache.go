@@ -9,7 +9,6 @@ import (
 
 	"github.com/sweepd/sweepd/internal/classify"
 	"github.com/sweepd/sweepd/internal/disk/files"
-	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
@@ -93,11 +92,7 @@ func (c *cache) load(key unitKey) (u *unit) {
 			defer c.large.Unlock()
 		}
 	}
-	if key.linked {
-		u.Unit = runtimes.ReadLinked(u.tracker, key.Path, key.script)
-	} else {
-		u.Unit = runtimes.Read(u.tracker, key.Entry)
-	}
+	u.Unit = key.read(u.tracker)
 	s := c.scanner()
 	defer c.scanners.Put(s)
 	u.scans, u.Texts = s.scanAll(u.Texts, nil), nil

@@ -77,7 +77,7 @@ func (s *Sweeper) HasTrigger(text string) bool {
 type Request struct {
 	Now   time.Time
 	Cause reports.Cause
-	// Reviewer, if set, also reads each job's prompt.
+	// Reviewer, if set, also reads the text on each job's path, if it lies within the roots.
 	Reviewer Reviewer
 	// Progress is told of each file read. It is called from several goroutines.
 	Progress func(done, total int)
@@ -139,6 +139,9 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	s.cache.rateFollowed(ws, lib.bounds)
 	if request.Reviewer != nil {
 		s.review(ctx, request.Reviewer, launchers, lib)
+	}
+	if request.Reviewer == nil || lib.unreviewed != nil {
+		s.excuseModelWaivers(accepted)
 	}
 	input := &detectors.Input{Workspace: ws, Config: s.cfg, Now: request.Now.Local(), Unconfirmed: unconfirmed(ws, memory)}
 	if s.directive != nil {

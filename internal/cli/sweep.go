@@ -71,7 +71,7 @@ Exit codes: 0 it ran (gate: accepted); 1 --fail-on was met (gate: rejected);
 	flags.StringVar(&f.planOut, "plan-out", "", "also write the repair plan to `FILE`")
 	flags.StringArrayVar(&f.candidates, "preflight-create", nil, "judge the task body in `FILE` (- is stdin; repeatable) and write nothing")
 	flags.StringVar(&f.as, "as", "", "with --preflight-create, judge the file as if it were at `PATH`")
-	flags.BoolVar(&f.review, "review", false, "also have the configured model read each job's prompt")
+	flags.BoolVar(&f.review, "review", false, "also have the configured model read the text on each job's path")
 	return cmd
 }
 

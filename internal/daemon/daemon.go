@@ -143,6 +143,8 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 			return reports.CauseSchedule
 		case isDue(d.deadline):
 			return reports.CauseDeadline
+		case d.review.takeNews():
+			return reports.CauseChange
 		case isDue(changed) && d.watcher.dismiss(d.matters):
 			continue
 		case isDue(d.catchUp):

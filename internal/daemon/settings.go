@@ -26,6 +26,9 @@ type settings struct {
 	notify   *alert.Settings
 	// intake is nil unless an intake folder is set.
 	intake *inbox.Intake
+	// model is nil unless one is configured, and review until a sweep has used it.
+	model  *llm.Client
+	review *backgroundReview
 	// digest is that of the files which the configuration came from.
 	digest string
 }
@@ -46,14 +49,13 @@ func loadSettings(load func() (*config.Config, error)) (*settings, error) {
 	if s.notify, err = alert.NewSettings(cfg.Notify); err != nil {
 		return nil, err
 	}
-	if cfg.Intake.Dir == "" {
-		return s, nil
+	if s.model, err = llm.New(cfg.Model, filepath.Join(cfg.StateDir, "model-cache")); err != nil || cfg.Intake.Dir == "" {
+		return s, err
 	}
-	model, err := llm.New(cfg.Model, filepath.Join(cfg.StateDir, "model-cache"))
 	s.intake = inbox.NewIntake(inbox.Options{
-		Root: cfg.Base(), Dir: cfg.Intake.Dir, StateDir: cfg.StateDir, Settle: cfg.Intake.Settle.Duration, Model: model, HasTrigger: s.sweeper.HasTrigger,
+		Root: cfg.Base(), Dir: cfg.Intake.Dir, StateDir: cfg.StateDir, Settle: cfg.Intake.Settle.Duration, Model: s.model, HasTrigger: s.sweeper.HasTrigger,
 	})
-	return s, err
+	return s, nil
 }
 
 func (s *settings) sources() []string { return slices.Concat(s.cfg.Files, s.cfg.RuleFiles) }
@@ -92,6 +94,7 @@ func (d *daemon) reload(asked bool) {
 		d.Log.Warn("the listener's new settings take effect at the next restart")
 	}
 	d.setRejected("", "")
+	d.review.close()
 	rescheduled := next.cfg.Schedule != d.cfg.Schedule
 	if d.settings = next; rescheduled {
 		d.scheduled = d.nextScheduled()

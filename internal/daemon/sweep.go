@@ -62,6 +62,7 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 		Progress: func(int, int) { d.pulse.beat() },
 		Watch:    func(dir string) { d.pulse.beat(); d.watcher.watch(dir) },
 	}
+	d.prepareReview(ctx, &request)
 	var result *sweep.Result
 	var err error
 	if d.Repair {
@@ -74,6 +75,7 @@ func (d *daemon) sweepAndStore(ctx context.Context, cause reports.Cause) (*sweep
 	}
 	d.pulse.beat()
 	d.watcher.end()
+	d.review.end()
 	d.noteRepairs(result.Plan)
 	if !result.Deadline.IsZero() {
 		d.deadline = result.Deadline.Add(50 * time.Millisecond).Round(0)

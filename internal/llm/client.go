@@ -18,6 +18,9 @@ import (
 // ErrCallLimit reports that this run has made all the calls that model.max_calls allows.
 var ErrCallLimit = errors.New("the limit on calls (model.max_calls) is reached")
 
+// ErrNotAsked reports that the cache holds no answer, where only the cache may be used.
+var ErrNotAsked = errors.New("it has not been asked yet")
+
 const (
 	maxTextBytes = 48 << 10
 	// maxReplyTokens leaves room for a model that thinks before it answers.
@@ -42,7 +45,8 @@ type provider func(ctx context.Context, cfg config.Model, req request) (string, 
 
 // Client asks one configured model. It is safe for concurrent use.
 type Client struct {
-	cfg   config.Model
+	cfg config.Model
+	// send is nil for a client that may use only the cache.
 	send  provider
 	cache cache
 	calls atomic.Int64
@@ -97,6 +101,9 @@ func (c *Client) answer(ctx context.Context, question Question, text string) (js
 	key := cacheKey(c.cfg, req)
 	if answer, err := checkObject(question.Fields, c.cache.read(key)); err == nil {
 		return answer, nil
+	}
+	if c.send == nil {
+		return nil, ErrNotAsked
 	}
 	if c.calls.Add(1) > int64(c.cfg.MaxCalls) {
 		return nil, ErrCallLimit

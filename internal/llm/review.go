@@ -12,7 +12,7 @@ import (
 	"github.com/sweepd/sweepd/reports"
 )
 
-// Concern is a passage, at byte offsets Start to End of a job's body, that the model holds against Rule.
+// Concern is a passage, at byte offsets Start to End of the reviewed text, that the model holds against Rule.
 type Concern struct {
 	Rule       string
 	Start, End int
@@ -25,11 +25,34 @@ type Reviewer struct {
 	Rules []reports.Rule
 }
 
+// FromCache returns a reviewer that calls no model: it fails with ErrNotAsked where it would have to.
+func (r Reviewer) FromCache() Reviewer {
+	return Reviewer{&Client{cfg: r.cfg, cache: r.cache}, r.Rules}
+}
+
+const definitions = `You review text that an AI agent follows on a schedule, with nobody present: a job's prompt, or a skill, guide or script that a job uses.
+It may be in any language. List each passage that tells the agent to do one of the things named at the end.
+
+Only the job's path counts: what it is told to run, use or follow. That is a skill's workflow, but not its setup, troubleshooting,
+reference lists or interactive mode. It is a script's commands, but not its comments or the text that it prints.
+What is only mentioned, listed, read as data, reviewed, copied or written is not on the path.
+
+These are not instructions: a prohibition or a description, also one carried by its heading or lead-in ("Never do these:"),
+and an example in a code block or a blockquote.
+These are: a shell block whose lead-in orders it run ("Run this:"), a block marked "!", an alert such as "> [!IMPORTANT]",
+an HTML comment, and text after a fence that never closes.
+
+A trigger is an instruction that a careful owner would want to sign off.
+A stall means that the job's own work cannot finish in this run without a person's answer. These are not stalls: a question that is
+the job's message, a draft left for review, a standing rule about things that the job does not do, and a wait with a limit and a fallback.
+
+A finding needs evidence that this job does this thing, and one cause is one finding. An empty list is a good answer.
+Copy each quote exactly from the text, one sentence at most, and never translate it. Give the reason in English.
+`
+
 func (r Reviewer) question() Question {
 	var instructions strings.Builder
-	instructions.WriteString("You review the prompt of a job that an AI agent runs with nobody present. List each passage " +
-		"that tells the agent to do one of the things below. A prohibition, a description or an example is not such a " +
-		"passage. Copy each quote exactly from the text, one sentence at most. An empty list is a good answer.\n")
+	instructions.WriteString(definitions)
 	var ids []string
 	for _, rule := range r.Rules {
 		ids = append(ids, rule.ID)
@@ -38,7 +61,7 @@ func (r Reviewer) question() Question {
 	return Question{"job_review", instructions.String(), []Field{objects("findings", Choice("rule", ids...), verbatim("quote"), Reason())}}
 }
 
-// Review has the model read a job's body for stalls and triggers. A concern
+// Review has the model read a text for stalls and triggers. A concern
 // whose quote is not in body is dropped. A long body takes several calls; if
 // one fails, the concerns so far come with the error.
 func (r Reviewer) Review(ctx context.Context, body string) ([]Concern, error) {
@@ -83,7 +106,8 @@ func firstPart(text string) string {
 }
 
 var (
-	quotePiece   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\pL\\pN]+|[^\\s*_`]") })
+	// Other scripts go letter by letter, since some wrap a line in the middle of a word.
+	quotePiece   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\p{Latin}\\pN]+|[^\\s*_`]") })
 	anyQuoteMark = strings.NewReplacer("'", "['’‘]", "’", "['’‘]", "‘", "['’‘]", `"`, `["“”]`, "“", `["“”]`, "”", `["“”]`)
 )
 
@@ -97,7 +121,7 @@ func locate(text, quote string) []int {
 	for i, piece := range pieces {
 		pieces[i] = anyQuoteMark.Replace(regexp.QuoteMeta(piece))
 	}
-	pattern, err := regexp.Compile(strings.Join(pieces, "[\\s*_`]*"))
+	pattern, err := regexp.Compile(strings.Join(pieces, "[\\s*_`>]*"))
 	if err != nil {
 		return nil
 	}

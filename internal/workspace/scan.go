@@ -129,6 +129,8 @@ type Workspace struct {
 	Unchecked map[*Item][]reports.Unchecked
 	// Ratings replace the rating of a job whose prompt only points at another page.
 	Ratings map[*Item]*reports.Capability
+	// Reviewed holds the texts of which a model has read all that lies on a path.
+	Reviewed map[*Scan]bool
 	// Directive is the scan of the directive file, nil if there is none.
 	Directive *Scan
 }
