@@ -1,6 +1,9 @@
 package skill
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // calls counts the commands that a skill tells the agent to run, apart from those that it only shows.
 type calls struct {
@@ -13,6 +16,10 @@ type calls struct {
 	// shellFences hold at least one call; sourceFences hold source code, as a reference does.
 	shellFences, sourceFences int
 	first                     string
+	// leading is the program that most calls name, if one does, and lead its majority over all others.
+	leading string
+	lead    int
+	named   names
 
 	fence struct {
 		shell, labelled, illustrative, counted, continued bool
@@ -21,6 +28,12 @@ type calls struct {
 }
 
 func (c *calls) total() int { return c.reads + c.fixed + c.others }
+
+// wrapOneProgram is true for many calls that nearly all go to one program, other than an interpreter or git.
+func (c *calls) wrapOneProgram() bool {
+	isGeneral := slices.Contains([]string{"python", "python3", "node", "bash", "sh", "git", "grep", "cat"}, c.leading)
+	return c.lead >= 4 && 2*c.lead >= c.total() && !isGeneral
+}
 
 func (c *calls) openFence(language, leadIn string, at place) {
 	f := &c.fence
@@ -37,6 +50,12 @@ func (c *calls) openFence(language, leadIn string, at place) {
 
 func (c *calls) fencedLine(line string) {
 	f := &c.fence
+	if f.place.role != aside {
+		if word, _, _ := strings.Cut(line, " "); !strings.Contains(word, ".") && strings.Contains(word, "_") {
+			c.named.add(word)
+		}
+		c.named.addSourceLine(line)
+	}
 	if !f.shell {
 		return
 	}
@@ -61,7 +80,10 @@ func (c *calls) proseLine(line string, at place) {
 		if !opened || !closed {
 			return
 		}
-		if kind := kindOf(code); kind > unfamiliar && (strings.Contains(code, " ") || kind == fixedCall && code != "curl") {
+		c.named.add(code)
+		kind := kindOf(code)
+		isSpelledOut := kind > unfamiliar && strings.Contains(code, " ") || kind == unfamiliar && strings.Contains(code, " --")
+		if isSpelledOut || kind == fixedCall && code != "curl" {
 			c.add(kind, code, at)
 		} else if strings.Contains(code, "_") && (strings.HasPrefix(code, "mcp_") || introducesTool(before)) {
 			c.namedTools++
@@ -77,6 +99,9 @@ func introducesTool(before string) bool {
 
 func (c *calls) add(kind callKind, command string, at place) {
 	switch kind {
+	case agentCall:
+		c.named.agentTools++
+		return
 	case readCall:
 		c.reads++
 	case fixedCall:
@@ -86,6 +111,14 @@ func (c *calls) add(kind callKind, command string, at place) {
 	}
 	if at.phase != 1 && (at.phase != 2 || kind != readCall) {
 		c.late++
+	}
+	switch program, _ := splitCommand(command); {
+	case c.lead == 0:
+		c.leading, c.lead = program, 1
+	case program == c.leading:
+		c.lead++
+	default:
+		c.lead--
 	}
 	if c.first == "" {
 		c.first, _, _ = strings.Cut(strings.TrimPrefix(command, "$ "), " ")
@@ -100,17 +133,42 @@ const (
 	readCall
 	fixedCall
 	otherCall
+	// agentCall is a tool of the runtime, written as if it were a command.
+	agentCall
 )
 
+// splitCommand passes over what only prepares a command: a change of folder, a sourced file, a variable.
+func splitCommand(command string) (program, arguments string) {
+	for command = strings.TrimPrefix(command, "$ "); ; {
+		program, arguments, _ = strings.Cut(command, " ")
+		name, value, assigns := strings.Cut(program, "=")
+		isPlainVariable := assigns && name == strings.ToUpper(name) && !strings.ContainsAny(value, `("'`)
+		switch {
+		case program == "cd" || program == "source":
+			_, command, _ = strings.Cut(arguments, " && ")
+		case isPlainVariable || program == "sudo":
+			command = arguments
+		default:
+			return program, arguments
+		}
+	}
+}
+
 func kindOf(command string) callKind {
-	program, arguments, _ := strings.Cut(strings.TrimPrefix(command, "$ "), " ")
+	program, arguments := splitCommand(command)
 	verb, _, _ := strings.Cut(arguments, " ")
+	switch {
+	case isAgentTool(program), strings.HasPrefix(verb, "action="):
+		return agentCall
+	case strings.HasPrefix(program, "terminal("):
+		return otherCall
+	}
 	switch program {
-	case "", "echo", "export", "cd", "if", "then", "else", "elif", "fi", "for", "while", "do", "done", "set", "source", "exit", "mkdir", "EOF":
+	case "", "echo", "export", "if", "then", "else", "elif", "fi", "for", "while", "do", "done", "set", "exit", "mkdir", "EOF":
 		return notACall
 	case "cat", "grep", "rg", "find", "ls", "head", "tail", "wc", "jq", "df", "ps", "journalctl":
 		return readCall
-	case "curl", "wget", "python", "python3", "node", "bash", "sh", "osascript":
+	case "curl", "wget", "python", "python3", "node", "bash", "sh", "osascript", "powershell", "pwsh", "uvx":
 		return fixedCall
 	case "git", "gh", "kubectl", "docker", "npm", "npx", "pnpm", "yarn", "bun", "uv", "pip", "brew", "cargo", "go", "make", "aws", "gcloud", "terraform":
 		return kindOfSubcommand(verb, arguments)

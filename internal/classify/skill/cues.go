@@ -23,6 +23,9 @@ const (
 	choosesTools
 	fetchesInput
 	callsService
+	// acts is for steps that change something, with no word on how.
+	acts
+	delegates
 
 	// Each modality has words that may be about anything, and phrases that can only be about the skill's own run.
 	mentionsStreaming
@@ -67,20 +70,22 @@ func means(t topic, weight float64, patterns string) lexicon.Group[cue] {
 func archetypeCues() []lexicon.Group[cue] {
 	return []lexicon.Group[cue]{
 		means(analysis, 2, `^analyze*|analyse*|assess*|evaluate*|compare*, ^audit*|review*|inspect*|critique*, ^scan*|detect*|screen*, scanner|auditor|analyzer|reviewer|checker,
-			^classify*|triage*|score*|rank*|grade*|categorize*|prioritize*, ^find*|identify*|flag*|surface*|spot*, findings`),
+			^classify*|triage*|score*|rank*|grade*|categorize*|prioritize*, vetting|vetter, ^find*|identify*|flag*|surface*|spot*, findings`),
 		means(analysis, 1, `analysis|analytics|assessment|evaluation|research, audit|review|triage, ^extract*|validate*|verify*|check*|research*|synthesize*|summarize*|reconcile*,
-			severity|verdict|scoring|rubric, vulnerabilities|violations|risks|gaps|anomalies|insights`),
-		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^automatically generate*|create*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker,
+			severity|verdict|scoring|rubric, threat model*, qa, vulnerabilities|violations|risks|gaps|anomalies|insights`),
+		means(generation, 2, `^generate*|produce*|render*|scaffold*, ^automatically generate*|create*, ^create*|make*, ^draft*|write*|compose*|rewrite*, generator|builder|writer|creator|maker, newsletter,
 			^turn*|convert*|transform* _ _ into, me|you|to write|draft|generate|compose`),
 		means(generation, 1, `^build*|design*|prepare*|plan*, template|draft|outline, generation|writing|drafting|creation, tone|audience|deliverable|content`),
 		means(diagnosis, 3, `root cause*, hypothesis|hypotheses, ^debug*|diagnose*|troubleshoot*`),
-		means(diagnosis, 1.5, `debugging|diagnosis|diagnostic|diagnostics, investigate*|investigation, reproduce*|reproduction|repro, symptom|symptoms|bisect`),
+		means(diagnosis, 1.5, `debugging|diagnosis|diagnostic|diagnostics, investigate*|investigation, reproduce*|reproduction|repro, symptom|symptoms|bisect, leak|leaks, troubleshooting`),
 		means(integration, 2, `wrapper|wraps, via|through|using _ api|cli|mcp|curl, ^query*|fetch*|get*|look*|retrieve*|send*|post*|search*|access*|control*|interact*|upload*|download*,
-			api key|token, ^automate* _ tasks|operations, ^connect*, interact* with`),
+			api key|token, ^use the _ cli, ^automate* _ tasks|operations, ^connect*, interact* with`),
 		means(integration, 1, `api|endpoint|endpoints, cli|mcp, integration|connection|connect, rate limit*`),
 		means(orchestration, 3, `orchestrate*|orchestration|orchestrator, subagent|subagents, sub|multi|parallel|worker|multiple agent|agents, spawn*`),
-		means(orchestration, 1.5, `dispatch*|delegate*|coordinate*|coordinator, ci cd, ^deploy*|ship*|release*|publish*, ^merge*|rebase*, hand off, fan out, ^install*|migrate*|provision*`),
-		means(knowledge, 2, `patterns|idioms, best practices, conventions|guidelines|standards|principles, style guide, ^reference|guide|guidance|master, rules, checklist`),
+		means(orchestration, 1.5, `dispatch*|delegate*|coordinate*|coordinator, ci cd, ^deploy*|ship*|release*|publish*, ^merge*|rebase*, hand off, fan out, ^install*|migrate*|provision*,
+			backup|backups|autobackup, restore*, ^sync*|host*, migration, autonomous loop|cycle, automatically, end to end, ^run* _ workflow|pipeline|cycle`),
+		means(knowledge, 2, `patterns|idioms, best practices, conventions|guidelines|standards|principles, style guide, ^reference|guide|guidance|master, provides _ reference|guidance|strategies, reference skill|lookup, rules, checklist`),
+		means(knowledge, 6, `domain expertise|knowledge`),
 		means(knowledge, 1, `anti pattern*, core|key concepts|principles|capabilities, ^prefer|avoid, ^always|never, library|framework|toolkit, strategies|techniques|fundamentals`),
 		means(teaches, 1, `when|for building|implementing|designing|writing|adding|developing|architecting|integrating|configuring|optimizing, patterns|conventions|guidelines,
 			best practices, core concepts, reference skill|guide|for, sdk|library, ^master|implement|guide|guidance`),
@@ -94,10 +99,14 @@ func toolCues() []lexicon.Group[cue] {
 		means(choosesTools, 4, `decide*|choose*|pick*|select* which|whichever|whatever _ tool*|command*, choose*|pick*|select* the _ tool|tools, whichever|whatever tool*,
 			tool|tools _ as needed|appropriate|necessary, tools _ you see|judge|need`),
 		means(choosesTools, 2, `mcp tool*|server*, via|through _ mcp, subagent|subagents, spawn*|dispatch*|launch* _ agent|agents, available tools, web search, websearch|webfetch,
-			^use|call|invoke the _ tool|tools, ^explore|grep|search the codebase|repo|repository|web`),
+			^use|call|invoke|using the _ tool|tools, using the _ tool, chrome|browser|playwright mcp|tool*, ^explore|grep|search the codebase|repo|repository|web`),
 		means(fetchesInput, 1, `^pull|fetch|query|retrieve _ _ from, ^gather|collect|load _ data|context|input*|activity|logs|metrics, connector|connectors, if _ connected,
+			^read|load|review|check|pull|scan _ memory|calendar|inbox|inboxes|notes|email|emails|md|transcripts, evidence in|from the repo|repository|codebase,
 			^read _ file|files|diff|logs|transcript*|export, git history|commits|log, ^scan* _ folder|directory|files|repository`),
 		means(fetchesInput, 2, `tool|scanner|linter|command|script output|results _ provided|passed|given|supplied, given|receive* _ output of|from, output _ passed in|to`),
+		means(delegates, 1, `^orchestrate*|coordinate*, subagent|subagents, sub|multi|parallel|worker|multiple agent|agents, spawn*`),
+		means(acts, 1, `^click|navigate|browse, ^run _ test|tests|build, ^edit|update|modify|patch|remove|replace _ file|files|package|packages|config|project,
+			^commit|push|deploy|install, ^take|use _ screenshot*, ^save|write _ file|files`),
 		means(callsService, 2, `^call*|query*|hit*|access*|search* _ _ api|endpoint, ^connect*, integration with, get|post request*, wrapper|wraps _ _ api|cli|service, via|through|using _ api|cli, ^run _ script`),
 	}
 }

@@ -37,8 +37,9 @@ type document struct {
 	outline outline
 	calls   calls
 	// code is the Python, JSON and YAML that defines an agent.
-	code  []file
-	bytes int
+	code       []file
+	bytes      int
+	hasScripts bool
 
 	// counted holds how often each pattern has matched in each zone.
 	counted [][zoneCount]uint8
@@ -46,13 +47,16 @@ type document struct {
 }
 
 func read(source *Source) *document {
-	d := &document{counted: make([][zoneCount]uint8, cues().Patterns())}
+	d := &document{counted: make([][zoneCount]uint8, cues().Patterns()), hasScripts: source.hasScripts}
 	pages := source.instructions()
 	if !slices.ContainsFunc(pages, file.isSkillFile) {
 		d.code = source.definitions()
 	}
 	for _, page := range pages {
 		d.readFrontMatter(page.front)
+		if page.isSkillFile() && page.front.Child("description") == nil {
+			d.readSummary("", openingParagraph(page.body))
+		}
 		d.readBody(page.body)
 	}
 	// An agent defined in code has its instructions in strings.
@@ -70,7 +74,20 @@ func (d *document) readFrontMatter(front *tree.Node) {
 	if d.front == nil {
 		d.front = front
 	}
-	name, description := spelling(front, "name"), spelling(front, "description")
+	d.readSummary(spelling(front, "name"), spelling(front, "description"))
+}
+
+// openingParagraph stands in for the description of a skill that has none.
+func openingParagraph(body string) string {
+	for line := range strings.Lines(body[:min(len(body), proseBudget)]) {
+		if line = strings.TrimSpace(line); line != "" && !strings.ContainsAny(line[:1], "#-`<|") {
+			return line
+		}
+	}
+	return ""
+}
+
+func (d *document) readSummary(name, description string) {
 	summary, rest, _ := strings.Cut(description, ". ")
 	summary = strings.TrimLeft(summary, "\"'>|- \t\r\n")
 	verb, _, _ := strings.Cut(summary, " ")
@@ -78,6 +95,9 @@ func (d *document) readFrontMatter(front *tree.Node) {
 	d.scan(name, inSummary)
 	d.scan(summary, inSummary)
 	d.scan(rest, inDescription)
+	if hasForeignLetters(summary) {
+		d.scanForeign(summary)
+	}
 }
 
 func (d *document) readBody(body string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sweepd/sweepd/internal/text/tree"
 )
@@ -92,12 +93,20 @@ func declaredModalities(source *Source, front *tree.Node) (declared []Modality, 
 	}
 	for _, f := range append(source.instructions(), source.definitions()...) {
 		for _, key := range []string{"activeHours", "isolatedSession"} {
-			if strings.Contains(f.text, key+":") || strings.Contains(f.text, key+`":`) {
+			if holdsKey(f.text, key) {
 				add(heartbeat, "`"+key+":`")
 			}
 		}
 	}
 	return declared, why, warnings
+}
+
+// holdsKey searches from the key's capital letter, which is much rarer than its first.
+func holdsKey(text, key string) bool {
+	capital := strings.IndexFunc(key, unicode.IsUpper)
+	return occurs(text, key[capital:], func(before, after string) bool {
+		return strings.HasSuffix(before, key[:capital]) && strings.HasPrefix(strings.TrimPrefix(after, `"`), ":")
+	})
 }
 
 // proseSupport weighs the general cues. One counts only if it says how the

@@ -48,7 +48,9 @@ type outline struct {
 	open     [7]role
 	level    int
 	headings int
-	runs     [numberingCount]run
+	// hasProcedure is true once a heading has announced steps, numbered or not.
+	hasProcedure bool
+	runs         [numberingCount]run
 	// phase is the number of the phase being read, or 0 outside one; phaseLevel is its heading's.
 	phase, phaseLevel int
 }
@@ -90,8 +92,11 @@ func (o *outline) heading(level int, title string) {
 	case !numbered && level > 1:
 		own := plain
 		roles().Scan(title, func(hit lexicon.Hit[role]) { own = max(own, hit.Meaning) })
+		if own == plain && hasForeignLetters(title) {
+			own = foreignRole(title)
+		}
 		if own != plain && parent < aside {
-			o.open[level] = own
+			o.open[level], o.hasProcedure = own, o.hasProcedure || own == procedure
 		}
 	case !numbered || parent >= aside:
 	case numbering != numberedHeadings || parent == procedure || parent == plain && opensWithOrder(title):
