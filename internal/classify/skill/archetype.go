@@ -74,7 +74,10 @@ func (d *document) knowledgePrior(tools Variant, phases int) float64 {
 
 func (d *document) integrationPrior(tools Variant, phases int) float64 {
 	calls := tools == FixedCalls || tools == DirectedCalls
-	return when(calls && d.calls.wrapOneProgram(), 5) + when(calls, 1) + when(calls && phases < fewestPhases, 2) + when(tools == FixedCalls && phases < fewestPhases && d.bytes < shortSkill, 1.5)
+	shipsItsCalls := d.hasScripts && d.calls.fixed > 0 && phases < fewestPhases
+	isToolbox := tools == FixedCalls && !d.hasHeadedSteps() && (d.calls.shellFences >= 5 || shipsItsCalls)
+	return max(when(calls && d.calls.wrapOneProgram(), 5), when(isToolbox, 3.5)) + when(calls, 1) +
+		when(calls && phases < fewestPhases, 2) + when(tools == FixedCalls && phases < fewestPhases && d.bytes < shortSkill, 1.5)
 }
 
 func (d *document) orchestrationPrior(tools Variant, phases int) float64 {

@@ -142,7 +142,8 @@ func splitCommand(command string) (program, arguments string) {
 	for command = strings.TrimPrefix(command, "$ "); ; {
 		program, arguments, _ = strings.Cut(command, " ")
 		name, value, assigns := strings.Cut(program, "=")
-		isPlainVariable := assigns && name == strings.ToUpper(name) && !strings.ContainsAny(value, `("'`)
+		isWholeValue := !strings.ContainsAny(value, "('") && strings.Count(value, `"`)%2 == 0
+		isPlainVariable := assigns && isWholeValue && name == strings.ToUpper(name)
 		switch {
 		case program == "cd" || program == "source":
 			_, command, _ = strings.Cut(arguments, " && ")

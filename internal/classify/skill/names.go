@@ -27,7 +27,7 @@ func (n *names) add(code string) {
 		if isAgentTool(word) {
 			n.agentTools++
 		}
-		if word == "delegate_task" || word == "sessions_spawn" {
+		if slices.Contains([]string{"delegate_task", "sessions_spawn", "Agent"}, word) {
 			n.spawners++
 		}
 		return

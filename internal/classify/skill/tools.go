@@ -73,7 +73,9 @@ func (d *document) picksTools(phases int) bool {
 func (d *document) commandUse(phases int) axis[Variant] {
 	c := &d.calls
 	onlyGathers := phases > 1 && (c.late == 0 || c.reads > 2*(c.fixed+c.others))
-	feedsAnalysis := phases >= fewestPhases && d.leads(analysis) && c.fixed <= c.reads+c.others && !d.wrapsManyCalls()
+	const plainlyAnalysis = 6
+	analysesInPhases := phases >= fewestPhases && d.leads(analysis) && d.cueScore(analysis) >= plainlyAnalysis
+	feedsAnalysis := analysesInPhases && c.fixed <= c.reads+c.others && !d.wrapsManyCalls()
 	if onlyGathers || feedsAnalysis {
 		return axis[Variant]{ToolInput, 0.75, fmt.Sprintf("commands such as %q gather the input, and the rest is reasoning", c.first)}
 	}
@@ -100,7 +102,7 @@ func (d *document) impliedUse(phases int) axis[Variant] {
 		return axis[Variant]{ToolInput, 0.6, "it works on what tools fetch first: " + cmp.Or(d.cite(fetchesInput), "the files that it names")}
 	case directed >= 2 || c.named.agentTools > 0:
 		return axis[Variant]{DirectedCalls, 0.55, "it has tools at hand, with no fixed calls"}
-	case d.hasScripts || c.named.scripts+c.named.clients > 0 || d.needsPrograms():
+	case d.hasScripts && !d.leads(knowledge), c.named.scripts+c.named.clients > 0, d.needsPrograms():
 		return axis[Variant]{FixedCalls, 0.6, "it comes with scripts, or needs a program or a key"}
 	case strings.Contains(spelling(d.front, "allowed-tools"), "Bash"):
 		return axis[Variant]{DirectedCalls, 0.55, "it has tools at hand, with no fixed calls"}
