@@ -15,10 +15,12 @@ var (
 	// invitation is what a template says to its writer. Brackets alone prove nothing: "[call the dentist]" is a capture.
 	invitation = sync.OnceValue(func() *regexp.Regexp {
 		const (
-			thing   = `(?:tasks?|notes?|text|titles?|ideas?|thoughts?|descriptions?|content|items?|captures?|requests?|details|summary|date|name|todos?|messages?)`
-			verb    = `(?:add|insert|enter|write|type|put|paste|describe|capture|jot down|fill in|replace (?:this |me )?with)`
-			owned   = `(?:(?:your|the|an?|new|first|quick|short|brief|action) )*(?:` + thing + ` )?` + thing
-			inSlot  = `(?:(?:` + verb + ` )?` + owned + `(?: goes| go)?(?: here| below)?|(?:insert|enter|describe|fill in|your) [^\]>)\n]*|placeholder|todo|tbd)`
+			thing = `(?:tasks?|notes?|text|titles?|ideas?|thoughts?|descriptions?|content|` +
+				`items?|captures?|requests?|details|summary|date|name|todos?|messages?)`
+			verb   = `(?:add|insert|enter|write|type|put|paste|describe|capture|jot down|fill in|replace (?:this |me )?with)`
+			owned  = `(?:(?:your|the|an?|new|first|quick|short|brief|action) )*(?:` + thing + ` )?` + thing
+			inSlot = `(?:(?:` + verb + ` )?` + owned + `(?: goes| go)?(?: here| below)?|` +
+				`(?:insert|enter|describe|fill in|your) [^\]>)\n]*|placeholder|todo|tbd)`
 			onALine = `(?:(?:` + verb + ` )?` + owned + ` (?:go |goes )?(?:here|below)|(?:write|type|start typing)(?: something)? here|placeholder(?: text)?|` +
 				`lorem ipsum.*|tbd|todo|untitled|replace (?:this|me)(?: (?:text )?with your .*)?)`
 		)

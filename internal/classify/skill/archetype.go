@@ -15,9 +15,10 @@ type candidate struct {
 }
 
 func (d *document) archetype(tools Variant, phases int) axis[Archetype] {
+	onlyReasons := tools == NoTools || tools == ToolInput
 	candidates := []candidate{
 		{Knowledge, knowledge, "guidance with no procedure or product", d.knowledgePrior(tools, phases)},
-		{Analysis, analysis, "phases that end in findings", when(phases >= fewestPhases && (tools == NoTools || tools == ToolInput), 1.5) + when(tools == ToolInput, 1)},
+		{Analysis, analysis, "phases that end in findings", when(phases >= fewestPhases && onlyReasons, 1.5) + when(tools == ToolInput, 1)},
 		{Generation, generation, "phases that end in an artifact", when(phases >= fewestPhases, 1.5)},
 		{Diagnosis, diagnosis, "", 0},
 		{Integration, integration, "commands for one tool, with little to decide", d.integrationPrior(tools, phases)},
@@ -83,7 +84,8 @@ func (d *document) integrationPrior(tools Variant, phases int) float64 {
 func (d *document) orchestrationPrior(tools Variant, phases int) float64 {
 	changesThings := d.calls.others+d.calls.fixed >= 3 && d.calls.others+d.calls.fixed > d.calls.reads
 	calls := tools == FixedCalls || tools == DirectedCalls
-	return when(changesThings && phases >= fewestPhases && calls && !d.calls.wrapOneProgram(), 2) + when(calls && d.hasHeadedSteps(), 0.5) + when(d.delegatesSteps(), 5) +
+	actsInPhases := changesThings && phases >= fewestPhases && calls
+	return when(actsInPhases && !d.calls.wrapOneProgram(), 2) + when(calls && d.hasHeadedSteps(), 0.5) + when(d.delegatesSteps(), 5) +
 		when(d.inCode("handoffs=[", "GroupChat", "managed_agents", "manager_agent") > 0, 8) +
 		when(d.inCode("Agent(") > 1, 2)
 }

@@ -23,7 +23,8 @@ func (d *document) tools(phases int) axis[Variant] {
 		return axis[Variant]{NoTools, 0.6, "commands and tools appear only as illustration"}
 	}
 	if d.picksTools(phases) {
-		return axis[Variant]{DirectedCalls, 0.75, "the model picks the tool and its arguments: " + cmp.Or(d.cite(choosesTools), "it names tools or agents to call")}
+		evidence := cmp.Or(d.cite(choosesTools), "it names tools or agents to call")
+		return axis[Variant]{DirectedCalls, 0.75, "the model picks the tool and its arguments: " + evidence}
 	}
 	c := &d.calls
 	spellsOut := c.shellFences > 0 || c.fixed > 0 || c.total() > 3
