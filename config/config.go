@@ -49,7 +49,10 @@ type Config struct {
 	// Files are the configuration files that were looked for, present or not.
 	Files []string `toml:"-"`
 
-	layers []layer
+	layers  []layer
+	request Request
+	// rootsAreUsers marks roots that the user's own file lists.
+	rootsAreUsers bool
 	// named are the paths that the user's own settings give. confined maps each other path to the root that it must stay in.
 	named    []string
 	confined map[string]string

@@ -30,6 +30,7 @@ func Load(request Request) (*Config, error) {
 	for i, root := range request.Roots {
 		roots[i] = absolute(root, "")
 	}
+	cfg.request, cfg.rootsAreUsers = request, len(cfg.Roots) > 0 && (len(roots) == 0 || slices.Equal(roots, cfg.Roots))
 	baselineDir, err := cfg.overlayWorkspace(request.File, roots)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ func detectDirective(in *Input, found *findings) {
 		if prompt == nil || in.isExempt(item) || prompt.Blank && len(prompt.Directives) == 0 && !item.Job.HasWork {
 			continue
 		}
-		copies := prompt.Directives
+		copies, first := prompt.Directives, len(*found)
 		if len(copies) == 0 {
 			found.add(item, rule.DirectiveMissing, prompt.Start, "Does not carry the directive %q from %s", in.Marker, file).Fix = workspace.InsertDirective
 		}
@@ -29,6 +29,9 @@ func detectDirective(in *Input, found *findings) {
 		}
 		if len(copies) > 1 {
 			found.add(item, rule.DirectiveDuplicate, copies[1].Place, "Carries the directive %d times", len(copies)).Fix = workspace.DeduplicateDirective
+		}
+		for i := first; i < len(*found) && !item.Editable; i++ {
+			(*found)[i].Help = "sweepd never edits this file. Start the job's prompt with the text of " + file + ", once, or list the job under directive.exempt."
 		}
 		if item.Job.MayBeCopy && in.Unconfirmed[item.Place.Path] && !in.Config.Directive.FilesAreLive {
 			found.add(item, rule.DirectiveUnconfirmed, prompt.Start, "The file was repaired, but its scheduler may still hold the old body")

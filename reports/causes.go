@@ -36,7 +36,7 @@ func (t *terminal) sharedCause(g group) {
 			break
 		}
 		level, place := t.paint(severityColours[f.Severity], string(f.Severity)), fmt.Sprintf("(%s:%d)", f.Path, f.Line)
-		t.line("  %s: %s %s %s", t.paint("", shorten(t.jobsOf(f)[0].title(), 60)), level, t.paint("", f.Message), t.paint(dim, place))
+		t.line("  %s: %s %s %s", t.paint("", shorten(t.jobsOf(f)[0].title(), 60)), level, t.paint("", f.Message), t.paint(dim, place+t.fingerprint(f)))
 	}
 	t.explainOnce("    ", "why:", t.rule(first.Rule).Why)
 	t.explainOnce("    ", "do: ", first.Help)

@@ -3,6 +3,7 @@ package reports
 import (
 	"io"
 	"slices"
+	"time"
 )
 
 // View is all that an output format may show.
@@ -20,6 +21,18 @@ type View struct {
 	// All lists the findings that would be folded or cut. Verbose adds info, suppressed and skipped.
 	All, Verbose bool
 	Colour       bool
+	// Width is the terminal's, 0 if it is unknown.
+	Width int
+	// Roots and Flags make the commands that are shown work from any folder.
+	Roots, Flags []string
+	// Details, if set, add each job's tree, permissions and later runs to the page.
+	Details *Details
+	// Now is when the page is read. Zero means the time of the sweep.
+	Now time.Time
+	// Revision is set on a page that the daemon serves, which then asks for the next one.
+	Revision string
+	// Unreliable marks a report that the daemon cannot vouch for. Notices say why.
+	Unreliable bool
 }
 
 // Format is an output format.

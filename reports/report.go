@@ -22,6 +22,8 @@ type Report struct {
 	Findings   []Finding `json:"findings"`
 	Suppressed []Finding `json:"suppressed"`
 	Skipped    []Skipped `json:"skipped"`
+	// Changes is nil unless jobs were added or removed since the report before.
+	Changes *JobChanges `json:"changes,omitempty"`
 }
 
 // Cause is what started a sweep.
@@ -55,10 +57,12 @@ type Item struct {
 	Path    string `json:"path"`
 	Enabled bool   `json:"enabled"`
 	// State is a queue item's: pending, active, failed, blocked, backlog or done.
-	State    string      `json:"state,omitempty"`
-	Schedule string      `json:"schedule,omitempty"`
-	Health   Health      `json:"health"`
-	NextRuns []time.Time `json:"next_runs"`
+	State    string `json:"state,omitempty"`
+	Schedule string `json:"schedule,omitempty"`
+	// ScheduleWords says a cron expression or a recurrence rule in words, where that can be done exactly.
+	ScheduleWords string      `json:"schedule_words,omitempty"`
+	Health        Health      `json:"health"`
+	NextRuns      []time.Time `json:"next_runs"`
 	// Timeline has a character for each of the 168 hours from the one in which
 	// the sweep started: '1' if the job fires in it, else '0'.
 	Timeline       string         `json:"timeline,omitempty"`

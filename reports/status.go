@@ -31,6 +31,13 @@ type Overview struct {
 	Accepted int `json:"accepted"`
 	// OffPath counts the errors and warnings in Summary that are on no job's path.
 	OffPath int `json:"off_path"`
+	// Changes is nil unless jobs were added or removed since the report before.
+	Changes *JobChanges `json:"changes,omitempty"`
+	// Emptied lists the stores and job folders that have lost all their jobs.
+	Emptied []string `json:"emptied,omitempty"`
+
+	// heaviest names the jobs that use most.
+	heaviest []string
 }
 
 // JobStatus is one row of an overview.
@@ -49,6 +56,7 @@ type JobStatus struct {
 	WorstFinding *Finding  `json:"worst_finding"`
 	// Unchecked names what could not be judged, such as "wording, schedule". The report has the reasons.
 	Unchecked string `json:"unchecked,omitempty"`
+	Usage     Usage  `json:"usage,omitzero"`
 
 	outlived bool
 }
@@ -57,13 +65,23 @@ type JobStatus struct {
 func NewOverview(report *Report, now time.Time) *Overview {
 	o := &Overview{
 		SchemaVersion: SchemaVersion, Roots: report.Roots, SweptAt: report.StartedAt, AgeSeconds: int64(max(now.Sub(report.StartedAt), 0).Seconds()),
-		Complete: report.Complete, Summary: report.Summary, Queue: map[string]int{},
+		Complete: report.Complete, Summary: report.Summary, Queue: map[string]int{}, Changes: report.Changes,
+	}
+	if heaviest := report.Heaviest(); len(heaviest) > 1 {
+		for _, i := range heaviest[:min(len(heaviest), 3)] {
+			o.heaviest = append(o.heaviest, shorten(report.Items[i].title(), 36)+" ("+report.Items[i].Usage.brief()+")")
+		}
+	}
+	for i := range report.Findings {
+		if f := &report.Findings[i]; f.Rule == "store/emptied" {
+			o.Emptied = append(o.Emptied, f.Path)
+		}
 	}
 	if ahead := report.StartedAt.Sub(now); ahead > clockSlack {
 		o.AheadSeconds, o.Stale = int64(ahead.Seconds()), true
 	}
 	for _, f := range report.Suppressed {
-		if f.Reason == "waiver" || f.Reason == "baseline" {
+		if f.isAccepted() {
 			o.Accepted++
 		}
 	}
@@ -83,7 +101,7 @@ func NewOverview(report *Report, now time.Time) *Overview {
 		case "job":
 			job := JobStatus{
 				ID: row.ID, Name: row.Name, Path: row.Path, Enabled: row.Enabled, Schedule: row.Schedule,
-				Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst, Unchecked: Gaps(row.Unchecked),
+				Health: row.Health, Findings: row.Findings, WorstFinding: row.Worst, Unchecked: Gaps(row.Unchecked), Usage: row.Usage,
 			}
 			if i := slices.IndexFunc(row.NextRuns, func(at time.Time) bool { return !at.Before(now) }); i >= 0 {
 				job.NextRun = &row.NextRuns[i]
@@ -112,14 +130,23 @@ func nextBusyHour(item *Item, swept, now time.Time) time.Time {
 // itemRow is an item with the findings that involve it.
 type itemRow struct {
 	*Item
+	Index    int
 	Findings int
 	Worst    *Finding
+}
+
+// WorstFirst returns the indexes of the items: jobs and queue items before the rest, and each by health.
+func (r *Report) WorstFirst() (indexes []int) {
+	for _, row := range itemsWorstFirst(r) {
+		indexes = append(indexes, row.Index)
+	}
+	return indexes
 }
 
 func itemsWorstFirst(report *Report) []itemRow {
 	rows := make([]itemRow, len(report.Items))
 	for i := range rows {
-		rows[i].Item = &report.Items[i]
+		rows[i].Item, rows[i].Index = &report.Items[i], i
 	}
 	for i := range report.Findings {
 		f := &report.Findings[i]

@@ -16,9 +16,12 @@ import (
 func WriteOverview(w io.Writer, v *View, o *Overview) error {
 	return onTerminal(w, v, func(t *terminal) {
 		t.jobTable(o.Jobs)
-		t.line("Queue:    %s", t.paint("", queueCounts(o)))
+		t.labelled("", "Emptied: ", strings.Join(o.Emptied, ", "))
+		t.changes(o.Changes)
+		t.labelled("", "Heaviest:", strings.Join(o.heaviest, ", "))
+		t.labelled("", "Queue:   ", queueCounts(o))
 		if o.OpenCards > 0 {
-			t.line("Cards:    %s; see sweepd inbox list", t.paint(yellow, fmt.Sprint(o.OpenCards, " open")))
+			t.line("Cards:    %s; see %s", t.paint(yellow, fmt.Sprint(o.OpenCards, " open")), t.inboxCommand())
 		} else {
 			t.line("Cards:    none open")
 		}
@@ -29,12 +32,16 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 		if o.Accepted > 0 {
 			counts += fmt.Sprintf("; %d accepted by waiver or baseline, which health leaves out", o.Accepted)
 		}
-		t.line("Findings: %s", counts)
+		t.labelled("", "Findings:", counts)
 		dated := age(time.Duration(o.AgeSeconds)*time.Second) + " old"
 		if o.AheadSeconds > 0 {
 			dated = "dated " + age(time.Duration(o.AheadSeconds)*time.Second) + " in the future (check the clock)"
 		}
-		report := t.paint("", dated+", of "+strings.Join(o.Roots, ", "))
+		report := dated + ", of " + strings.Join(o.Roots, ", ")
+		if t.Width > 0 {
+			report = fit(report, t.Width-len("Report:   ; stale; incomplete"))
+		}
+		report = t.paint("", report)
 		if o.Stale {
 			report += "; " + t.paint(red, "stale")
 		}
@@ -51,52 +58,6 @@ func WriteOverview(w io.Writer, v *View, o *Overview) error {
 			t.line("Daemon:   %s", t.paint(yellow, "not running"))
 		}
 	})
-}
-
-func (t *terminal) jobTable(jobs []JobStatus) {
-	if len(jobs) == 0 {
-		t.line("No jobs.\n")
-		return
-	}
-	rows := [][4]string{{"JOB", "HEALTH", "NEXT RUN", "WORST FINDING"}}
-	namesakes := map[string]int{}
-	for _, job := range jobs {
-		namesakes[cmp.Or(job.Name, job.ID)]++
-	}
-	for _, job := range jobs {
-		name := shorten(cmp.Or(job.Name, job.ID), 36)
-		if namesakes[cmp.Or(job.Name, job.ID)] > 1 {
-			name += " (" + shorten(job.Path, 60) + ")"
-		}
-		worst := "-"
-		if f := job.WorstFinding; f != nil {
-			if worst = shorten(f.Message, 60) + " [" + f.Rule + "]"; job.Findings > 1 {
-				worst += fmt.Sprintf(" +%d", job.Findings-1)
-			}
-		}
-		health := string(job.Health)
-		if gaps := job.Unchecked; gaps != "" && job.Enabled {
-			health += " (" + gaps + " not checked)"
-		}
-		rows = append(rows, [4]string{name, health, job.nextRunText(), worst})
-	}
-	var widths [3]int
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], cells(row[i]))
-		}
-	}
-	for n, row := range rows {
-		colours := [4]string{dim, dim, dim, dim}
-		if n > 0 {
-			colours = [4]string{1: severityColours[jobs[n-1].Health.severity()]}
-		}
-		for i, width := range widths {
-			fmt.Fprint(t, t.paint(colours[i], row[i]), strings.Repeat(" ", width-cells(row[i])+2))
-		}
-		t.line("%s", t.paint(colours[3], row[3]))
-	}
-	t.line("")
 }
 
 const runLayout = "Mon 2 Jan 15:04"

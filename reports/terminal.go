@@ -2,9 +2,9 @@ package reports
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
@@ -18,6 +18,7 @@ type terminal struct {
 	// explained holds the reasons and the advice that have been given; once is enough.
 	explained map[string]bool
 	lines     int
+	isGate    bool
 }
 
 const (
@@ -45,10 +46,10 @@ func (t *terminal) line(format string, args ...any) {
 
 // labelled writes a wrapped paragraph with a hanging label.
 func (t *terminal) labelled(indent, label, text string) {
-	const columns = 100
+	columns := min(cmp.Or(t.Width, 100), 100)
 	prefix, used := indent+t.paint(dim, label)+" ", 0
 	for word := range strings.FieldsSeq(printable.Line(text)) {
-		switch size := utf8.RuneCountInString(word); {
+		switch size := cells(word); {
 		case used == 0:
 			fmt.Fprint(t, prefix, word)
 			used = len(indent) + len(label) + 1 + size
@@ -97,7 +98,7 @@ func (t *terminal) finding(f *Finding, under group) {
 	if f.Path != under.path {
 		place = t.paint("", f.Path) + ":" + place
 	}
-	t.line("  %s %s %s %s", place, level, t.paint("", f.Message), t.paint(dim, "["+origin+"]"))
+	t.line("  %s %s %s %s", place, level, t.paint("", f.Message), t.paint(dim, "["+origin+"]"+t.fingerprint(f)))
 	// A run's message quotes its record, which need not be shown again.
 	wantsExcerpt := t.Verbose || !strings.HasPrefix(f.Rule, "run/")
 	if e := f.Excerpt; wantsExcerpt && e != nil && e.Before+e.Marked+e.After != "" {
@@ -114,6 +115,14 @@ func (t *terminal) finding(f *Finding, under group) {
 		t.explainOnce(indent, "why:", t.rule(f.Rule).Why)
 		t.explainOnce(indent, "do: ", f.Help)
 	}
+}
+
+// fingerprint is left out by the gate, whose candidates no waiver can name yet.
+func (t *terminal) fingerprint(f *Finding) string {
+	if t.isGate || f.Reason != "" {
+		return ""
+	}
+	return " " + f.ShortFingerprint()
 }
 
 func (t *terminal) explainOnce(indent, label, text string) {

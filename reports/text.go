@@ -69,6 +69,7 @@ func (t *terminal) summary() {
 		result = t.paint(red, plural(summary.Errors, "error")) + ", " + t.paint(yellow, plural(summary.Warnings, "warning"))
 	}
 	t.line("Swept %s: %s.", strings.Join(swept, ", "), result)
+	t.changes(report.Changes)
 	t.uncheckedItems()
 	if !report.Complete {
 		t.line("%s Some files could not be fully checked.", t.paint(red, "The sweep is incomplete."))
@@ -84,10 +85,14 @@ func (t *terminal) summary() {
 	}
 	t.blockedRepairs()
 	if planned[Safe] > 0 {
-		t.line("--repair would make %s; add --dry-run to see the diffs.", plural(planned[Safe], "safe change"))
+		t.line("--repair would make %s; see the diffs: %s", plural(planned[Safe], "safe change"), t.Command("--repair", "--dry-run"))
 	}
 	if planned[Review] > 0 {
 		t.line("%s can be applied after review; --repair --dry-run shows how.", plural(planned[Review], "more change"))
+	}
+	if summary.Errors+summary.Warnings > 0 {
+		t.line("To accept a finding: %s", t.waiveCommand("FINGERPRINT"))
+		t.line("To accept all of today's: %s", t.Command("baseline"))
 	}
 }
 
@@ -125,7 +130,7 @@ func (t *terminal) outcomes(actions []Action) {
 		t.line("Some schedulers keep their own copy of a job. If yours does, give it the new body from the plan.")
 	}
 	if slices.ContainsFunc(actions, func(a Action) bool { return a.Status == StatusApplied }) {
-		t.line("sweepd undo reverts these changes.")
+		t.line("To revert these changes: %s", t.Command("undo"))
 	}
 	if tried > 0 {
 		t.line("")
@@ -156,7 +161,7 @@ func WriteDiffs(w io.Writer, v *View, planPath string) error {
 			}
 			t.line("%s", t.paint(dim, fmt.Sprintf("# %s %s: %s", action.Safety, action.ID, action.Reason)))
 			if action.Safety == Review {
-				t.line("%s", t.paint(dim, fmt.Sprintf("# Not applied by --repair. To apply it: sweepd apply %s --only %s", planPath, action.ID)))
+				t.line("%s", t.paint(dim, "# Not applied by --repair. To apply it: "+t.applyCommand(planPath, action.ID)))
 			}
 			for line := range strings.Lines(printable.Lines(action.Diff)) {
 				colour := map[byte]string{'+': "32", '-': "31", '@': "36"}[line[0]]

@@ -23,6 +23,7 @@ type Verdict struct {
 // WriteVerdict writes the gate's answer for a person.
 func WriteVerdict(w io.Writer, v *View, verdict *Verdict) error {
 	return onTerminal(w, v, func(t *terminal) {
+		t.isGate = true
 		t.findings(verdict.Findings, func(f *Finding) bool { return t.Verbose || f.Severity != Info })
 		t.setAside(verdict.Suppressed, nil)
 		for _, entry := range verdict.Unchecked {

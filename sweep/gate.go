@@ -32,11 +32,11 @@ type Candidate struct {
 // Gate gives the findings that a sweep would give the candidates once they are in place. It writes nothing.
 func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candidate) (*reports.Verdict, error) {
 	base := s.cfg.Base()
-	request.candidates, request.fresh = files.Overlay{}, map[string]bool{}
+	request.candidates, request.fresh, request.lone = files.Overlay{}, map[string]bool{}, map[string]int{}
 	var paths []string
 	shownAs := map[string]string{}
 	for _, candidate := range candidates {
-		path, fresh, err := s.place(candidate, request.candidates)
+		path, fresh, err := s.place(&candidate, &request)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", candidate.File, err)
 		}
@@ -47,6 +47,9 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 	}
 	result, err := s.Run(ctx, request)
 	if err != nil {
+		return nil, err
+	}
+	if err := request.checkLoneJobs(result.Report, base, shownAs); err != nil {
 		return nil, err
 	}
 	verdict := launchaudit.Judge(result.Report, paths)
@@ -76,7 +79,8 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 }
 
 // place decides at which path a candidate is judged, and whether that is the made-up place of a new job.
-func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, fresh bool, err error) {
+// It makes a whole file of a runtime's lone job.
+func (s *Sweeper) place(candidate *Candidate, request *Request) (path string, fresh bool, err error) {
 	file, err := source.Decode(candidate.Content)
 	if err != nil {
 		return "", false, err
@@ -101,17 +105,55 @@ func (s *Sweeper) place(candidate Candidate, taken files.Overlay) (path string, 
 	if candidate.File == "-" {
 		name = "stdin"
 	}
-	place := runtimes.CandidatePlace(name, file.Text)
+	placed := runtimes.PlaceCandidate(base, s.cfg.Roots, name, file.Text)
+	path = freePath(placed, request.candidates)
+	if placed.IsJob {
+		candidate.Content, request.lone[path] = []byte(placed.Before+file.Text+placed.After), strings.Count(placed.Before, "\n")
+	}
+	return path, true, nil
+}
+
+// freePath varies a place until no file and no other candidate has it, in a way that keeps its meaning to a reader.
+func freePath(placed runtimes.Placement, taken files.Overlay) string {
+	place := placed.Place
+	dir, name := filepath.Split(place)
 	for n := 1; ; n++ {
-		path = filepath.Join(base, place)
+		path := filepath.Join(placed.Dir, place)
 		if _, err := os.Lstat(path); err != nil && taken[path] == nil {
-			return path, true, nil
+			return path
 		}
-		dir, name := filepath.Split(runtimes.CandidatePlace(name, file.Text))
-		if place = filepath.Join(dir, fmt.Sprint("new-", n), name); filepath.Ext(name) == ".json" {
-			place = filepath.Join(fmt.Sprint("new-", n), dir, name)
+		switch other := fmt.Sprint("new-", n); {
+		case placed.IsJob:
+			place = strings.Replace(placed.Place, "new-job", other, 1)
+		case filepath.Ext(name) == ".json":
+			place = filepath.Join(other, dir, name)
+		default:
+			place = filepath.Join(dir, other, name)
 		}
 	}
+}
+
+// checkLoneJobs makes sure that each lone job was read, and takes out of the report what only its wrapping caused.
+func (r *Request) checkLoneJobs(report *reports.Report, base string, shownAs map[string]string) error {
+	for path, linesBefore := range r.lone {
+		path = workspace.Relative(base, path)
+		wasRead := slices.ContainsFunc(report.Items, func(item reports.Item) bool { return item.Path == path })
+		for _, list := range [][]reports.Finding{report.Findings, report.Suppressed} {
+			for i := range list {
+				if list[i].Path == path {
+					list[i].Line, wasRead = max(list[i].Line-linesBefore, 1), true
+				}
+			}
+		}
+		if !wasRead {
+			return fmt.Errorf("%s: it looks like one job of a runtime, but could not be read as one", shown(shownAs, path))
+		}
+		// A job with the id of a stored one is an edit of it, not a second copy.
+		report.Findings = slices.DeleteFunc(report.Findings, func(f reports.Finding) bool {
+			return f.Rule == rule.LaunchDuplicate.ID && len(f.Items) == 2 && f.Items[0] == f.Items[1]
+		})
+	}
+	return nil
 }
 
 // throughRoot makes a path absolute, spelt as a sweep would spell it even if a symlink leads to it or to its root.
@@ -171,7 +213,12 @@ func (r *Request) scope(d *discovery) []reader.Entry {
 			d.skillFiles[filepath.Dir(path)] = path
 		}
 		if !slices.ContainsFunc(entries, func(e reader.Entry) bool { return e.Path == path }) && path != d.cfg.Directive.File {
-			entries = append(entries, d.entryFor(path))
+			entry := d.entryFor(path)
+			// Like a file that is named as a root, a lone job is read although it lies beside the live store.
+			if _, isLone := r.lone[path]; isLone {
+				entry.IsRoot = true
+			}
+			entries = append(entries, entry)
 			slices.SortStableFunc(entries, func(a, b reader.Entry) int { return strings.Compare(a.Path, b.Path) })
 		}
 	}

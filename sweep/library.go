@@ -24,6 +24,9 @@ import (
 
 // library builds one sweep's workspace from units, first those that the walk found and then those that jobs reach.
 type library struct {
+	// reported are the items in the order of the report.
+	reported []*workspace.Item
+
 	*discovery
 	cache  *cache
 	ws     *workspace.Workspace

@@ -36,7 +36,7 @@ func (s *Sweeper) Repair(ctx context.Context, request Request, respectUndo bool)
 		case errors.Is(memory.Loss, state.ErrUnread):
 			action.Status, action.Detail = reports.StatusSkipped, "sweepd cannot read its memory, in which it would record the repair"
 		case respectUndo && memory.Loss != nil:
-			action.Status, action.Detail = reports.StatusSkipped, "sweepd has lost its record of undone repairs; sweepd --repair applies it"
+			action.Status, action.Detail = reports.StatusSkipped, "sweepd has lost its record of undone repairs; a sweep by hand with --repair applies it"
 		case respectUndo && memory.Undone[s.resolved(action.Path)] == action.SHA256:
 			action.Status, action.Detail = reports.StatusSkipped, "its repair was undone, and the file has not changed since"
 		default:

@@ -18,6 +18,7 @@ import (
 func (s *Sweeper) report(lib *library, judged judgement, request Request) *reports.Report {
 	items := slices.Clone(lib.ws.Items)
 	slices.SortStableFunc(items, func(a, b *workspace.Item) int { return strings.Compare(a.Place.Path, b.Place.Path) })
+	lib.reported = items
 	report := &reports.Report{
 		SchemaVersion: reports.SchemaVersion, StartedAt: request.Now.UTC().Truncate(time.Millisecond), Cause: request.Cause,
 		Roots: s.cfg.Roots, Complete: judged.complete && lib.unreviewed == nil, Items: make([]reports.Item, len(items)), Skipped: []reports.Skipped{},
@@ -117,19 +118,19 @@ type calendarKey struct {
 func addRuns(out *reports.Item, item *workspace.Item, willRun bool, now time.Time, calendars map[calendarKey]calendar) {
 	job := item.Job
 	s := job.Schedule
-	if out.Schedule = s.Text; s.Zone != nil && s.Every == 0 && !s.Once && !strings.Contains(s.Text, "TZ") {
-		out.Schedule += " " + s.Zone.String()
+	out.Schedule, out.ScheduleWords = s.Text, s.InWords()
+	if s.Zone != nil && s.Every == 0 && !s.Once {
+		if !strings.Contains(s.Text, "TZ") {
+			out.Schedule += " " + s.Zone.String()
+		}
+		if out.ScheduleWords != "" {
+			out.ScheduleWords += ", " + s.Zone.String()
+		}
 	}
 	if !willRun {
 		return
 	}
-	// The scheduler's own record of the next run beats a guess at an interval's phase.
-	if s.Every > 0 && job.Runs.NextAt.After(now) {
-		s, _ = schedule.Interval(s.Every, job.Runs.NextAt)
-	}
-	if !job.Ends.IsZero() {
-		s = s.Until(job.Ends)
-	}
+	s = effectiveSchedule(job, now)
 	key := calendarKey{s.Text + job.Ends.String(), s.Key, cmp.Or(s.Zone, time.Local).String(), s.Next(now).Unix()}
 	c, known := calendars[key]
 	if !known {
@@ -137,6 +138,18 @@ func addRuns(out *reports.Item, item *workspace.Item, willRun bool, now time.Tim
 		calendars[key] = c
 	}
 	out.NextRuns, out.Timeline = c.next, c.timeline
+}
+
+func effectiveSchedule(job *workspace.Job, now time.Time) *schedule.Schedule {
+	s := job.Schedule
+	// The scheduler's own record of the next run beats a guess at an interval's phase.
+	if s.Every > 0 && job.Runs.NextAt.After(now) {
+		s, _ = schedule.Interval(s.Every, job.Runs.NextAt)
+	}
+	if !job.Ends.IsZero() {
+		s = s.Until(job.Ends)
+	}
+	return s
 }
 
 func newCalendar(s *schedule.Schedule, now time.Time) calendar {

@@ -17,8 +17,11 @@ import (
 // replaces latest.json, unless a sweep that began after this one has done so meanwhile.
 func (s *Sweeper) Store(result *Result, asLatest bool) (path string, err error) {
 	err = s.withStore(result, func(store reports.Store) (err error) {
-		path, err = store.Save(result.Report, result.Plan, asLatest && !s.isOvertaken(result))
-		return err
+		asLatest = asLatest && !s.isOvertaken(result)
+		if path, err = store.Save(result.Report, result.Plan, asLatest); err != nil {
+			return err
+		}
+		return result.roll.save(store.Root, asLatest)
 	})
 	return path, err
 }

@@ -88,6 +88,8 @@ type Request struct {
 	candidates files.Overlay
 	// fresh holds the candidates that are judged as enabled whatever they say.
 	fresh map[string]bool
+	// lone holds the candidates that are one job of a runtime, with the number of lines that were put before each.
+	lone map[string]int
 	// focused is set once it is known that only the candidates' reach matters.
 	focused    bool
 	noBaseline bool
@@ -108,6 +110,8 @@ type Result struct {
 	began   time.Time
 	memory  state.Memory
 	changes map[string]repair.Change
+	lib     *library
+	roll    *rollCall
 	// newDirective is the directive's text, if it is not yet remembered.
 	newDirective string
 }
@@ -148,7 +152,8 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 		input.Marker = s.directive.Marker
 	}
 	findings = append(findings, detectors.Run(input)...)
-	findings = slices.Concat(findings, accepted.problems, s.damagedState(memory))
+	roll, emptied := s.callRoll(lib, request)
+	findings = slices.Concat(findings, emptied, accepted.problems, s.damagedState(memory))
 	launchaudit.SpreadSkillFaults(ws, findings)
 	judged := s.judge(findings, ws, accepted, request)
 	s.conceal(judged.open, lib.bounds)
@@ -156,8 +161,9 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 
 	result := &Result{
 		Report: s.report(lib, judged, request), Deadline: detectors.NextDeadline(input),
-		Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed, began: began, memory: *memory,
+		Parsed: int(s.cache.parsed.Load()), Unreviewed: lib.unreviewed, began: began, memory: *memory, lib: lib, roll: roll,
 	}
+	roll.noteChanges(result.Report, lib.base)
 	result.Plan = &reports.Plan{SchemaVersion: reports.SchemaVersion, CreatedAt: result.Report.StartedAt, Roots: s.cfg.Roots}
 	if request.candidates == nil {
 		result.Plan.Actions, result.changes = s.plan(lib, judged.open, memory)
@@ -208,7 +214,7 @@ func (l *library) promptReader() func(*workspace.Item) (workspace.Text, bool) {
 		if path != item.Place.Path {
 			path = item.Place.Path
 			entry := l.entryFor(path)
-			entry.IsRoot = slices.Contains(l.cfg.Roots, path)
+			entry.IsRoot = slices.Contains(l.cfg.Roots, path) || l.cache.overlay[path] != nil
 			items = runtimes.Read(files.NewTracker(l.cache.overlay), entry).Items
 		}
 		for _, again := range items {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -56,6 +57,8 @@ type app struct {
 	json, all, verbose                            bool
 	// now is zero unless --now is given.
 	now time.Time
+	// opened are the settings of the roots that were opened last.
+	opened *config.Config
 }
 
 func newRootCommand(a *app) *cobra.Command {
@@ -78,7 +81,7 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "--all, and also list info, suppressed and skipped")
 
 	root.AddCommand(a.daemonCommand(), a.statusCommand(), a.applyCommand(), a.undoCommand(), a.initCommand(), a.baselineCommand(), a.rulesCommand())
-	root.AddCommand(a.hookCommand())
+	root.AddCommand(a.explainCommand(), a.waiveCommand(), a.hookCommand())
 	root.AddCommand(classifycmd.Commands(a.classifyEnv())...)
 	addCompletions(root)
 	return root
@@ -137,12 +140,33 @@ func (a *app) open(roots []string) (*config.Config, *sweep.Sweeper, error) {
 			return nil, nil, fmt.Errorf("root %s: %w", shortPath(root), files.Cause(err))
 		}
 	}
+	a.opened = cfg
 	sweeper, err := sweep.New(cfg)
 	return cfg, sweeper, err
 }
 
 func (a *app) view(sweeper *sweep.Sweeper) *reports.View {
-	return &reports.View{Rules: sweeper.Rules(), LookedFor: runtimes.LookedFor(), Version: version(), All: a.all, Verbose: a.verbose, Colour: a.wantsColour()}
+	view := &reports.View{
+		Rules: sweeper.Rules(), LookedFor: runtimes.LookedFor(), Version: version(),
+		All: a.all, Verbose: a.verbose, Colour: a.wantsColour(), Width: a.width(),
+	}
+	if a.opened != nil {
+		view.Roots, view.Flags = a.opened.Roots, a.opened.Flags()
+	}
+	return view
+}
+
+// width is COLUMNS, else the terminal's, else 0.
+func (a *app) width() int {
+	const narrowest = 40
+	columns, _ := strconv.Atoi(os.Getenv("COLUMNS"))
+	if file, ok := a.stdout.(*os.File); ok && columns <= 0 {
+		columns, _, _ = term.GetSize(int(file.Fd())) // a pipe has no size
+	}
+	if columns <= 0 {
+		return 0
+	}
+	return max(columns, narrowest)
 }
 
 func (a *app) wantsColour() bool {

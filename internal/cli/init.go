@@ -19,6 +19,7 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/text/printable"
+	"github.com/sweepd/sweepd/reports"
 )
 
 var (
@@ -63,10 +64,23 @@ file in a root may not point outside it. It never overwrites a file.`,
 			if err := a.create(cfg.Directive.File, starterDirective); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintln(a.stdout, "Read the directive and make it yours. Then sweep with sweepd, and add it to your jobs with sweepd --repair.")
-			return err
+			return a.adviseAfterInit(cfg, listed)
 		},
 	}
+}
+
+func (a *app) adviseAfterInit(cfg *config.Config, rootsAreListed bool) error {
+	view := &reports.View{Roots: cfg.Roots, Flags: cfg.Flags()}
+	if rootsAreListed {
+		own, err := config.Load(config.Request{File: config.UserFile()})
+		if err != nil {
+			return err
+		}
+		view.Roots = own.Roots
+	}
+	_, err := fmt.Fprintf(a.stdout, "Read the directive and make it yours.\nTo sweep: %s\nTo see how it would be added to your jobs: %s\n",
+		view.Command(), view.Command("--repair", "--dry-run"))
+	return err
 }
 
 // listRuntimes puts the installed runtimes' folders in the user's file, and reports whether that file now has root first.

@@ -36,6 +36,7 @@ does not sweep, and writes nothing.`,
 }
 
 func (a *app) status(cfg *config.Config) error {
+	flags := cfg.Flags()
 	running, failure := daemon.IsRunning(cfg.StateDir), daemon.Failure(cfg.StateDir)
 	report, err := reports.Latest(cfg.StateDir)
 	switch {
@@ -44,7 +45,8 @@ func (a *app) status(cfg *config.Config) error {
 	case errors.Is(err, fs.ErrNotExist) && running:
 		return fmt.Errorf("no report in %s yet; the daemon is running, and its log says how its first sweep is going", shortPath(cfg.StateDir))
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("no report in %s; run sweepd first, or give the --config or --state-dir that the daemon uses", shortPath(cfg.StateDir))
+		return fmt.Errorf("no report in %s; run sweepd first, or give the --config or --state-dir that the daemon uses. To sweep: %s",
+			shortPath(cfg.StateDir), (&reports.View{Roots: cfg.Roots, Flags: flags}).Command())
 	case err != nil:
 		return err
 	}
@@ -58,7 +60,7 @@ func (a *app) status(cfg *config.Config) error {
 	if overview.OpenCards, err = inbox.OpenCards(cfg.Base()); err != nil {
 		fmt.Fprintln(printableWriter{a.stderr}, "sweepd: cannot count the open cards:", err)
 	}
-	view := &reports.View{Colour: a.wantsColour()}
+	view := &reports.View{Colour: a.wantsColour(), Width: a.width(), Roots: []string{cfg.Base()}, Flags: flags}
 	if err := a.print(overview, func() error { return reports.WriteOverview(a.stdout, view, overview) }); err != nil || a.failOn == "" {
 		return err
 	}

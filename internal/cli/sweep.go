@@ -140,6 +140,9 @@ func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Re
 	planErr := writePlan(f.planOut, result.Plan)
 	view := a.view(sweeper)
 	view.Report, view.Plan, view.ReportPath = result.Report, result.Plan, shortPath(path)
+	if a.format == "html" {
+		view.Details = result.Details()
+	}
 	if f.dryRun {
 		err = a.print(result.Plan, func() error { return reports.WriteDiffs(a.stdout, view, reports.PlanPath(view.ReportPath)) })
 	} else {

@@ -49,6 +49,7 @@ func (d *daemon) publish(result *sweep.Result, failure error, took time.Duration
 	var cards int
 	if result != nil && d.listening {
 		view = &reports.View{Report: result.Report, Plan: result.Plan, ReportPath: d.lastStored, Rules: d.sweeper.Rules(), Version: d.Version}
+		view.Roots, view.Flags, view.Details = d.cfg.Roots, d.cfg.Flags(), result.Details()
 		cards, _ = inbox.OpenCards(d.cfg.Base()) // the sweep reports a folder that cannot be read
 	}
 	d.health.update(func(h *health) {

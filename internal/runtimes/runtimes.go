@@ -3,7 +3,6 @@ package runtimes
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,7 +24,6 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/runtimes/skill"
 	"github.com/sweepd/sweepd/internal/runtimes/timers"
-	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
@@ -122,17 +120,4 @@ func IsRunLog(path string) bool {
 	}
 	isDatabase := strings.Contains(e.Name(), ".sqlite") || strings.Contains(e.Name(), ".db")
 	return isDatabase || e.HasExtension(".log") || strings.HasPrefix(e.Name(), "ticker_")
-}
-
-// CandidatePlace is where, under a workspace, a new task with this content would be kept.
-func CandidatePlace(name, content string) string {
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	record, _, fault := tree.JSON(reader.TextOf(content))
-	switch {
-	case fault != nil || !record.Is(tree.Map):
-		return filepath.Join("cron.d", stem+".md")
-	case record.Get("jobs", "tasks") != nil:
-		return filepath.Join("cron", "jobs.json")
-	}
-	return filepath.Join("queue", "pending", stem+".json")
 }

@@ -20,6 +20,8 @@ import (
 
 // Runtime is Codex.
 var Runtime = reader.Runtime{
+	Candidate: candidate,
+
 	Folder:  ".codex",
 	Loads:   reader.Loader{Name: "Codex", BareColon: true, NoName: true, LongDescription: true},
 	Homes:   func() []string { return []string{paths.InHome("CODEX_HOME", ".codex")} },

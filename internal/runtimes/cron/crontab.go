@@ -17,6 +17,7 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/commandline"
 	"github.com/sweepd/sweepd/internal/runtimes/launch"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/text/secret"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/wording/shell"
@@ -27,7 +28,7 @@ import (
 )
 
 // Runtime is the system's cron.
-var Runtime = reader.Runtime{Formats: []reader.Format{{What: "crontabs", Fits: isCrontab, Read: readCrontab}}}
+var Runtime = reader.Runtime{Formats: []reader.Format{{What: "crontabs", Fits: isCrontab, Read: readCrontab}}, Candidate: candidate}
 
 func isCrontab(e reader.Entry) bool {
 	name := e.Name()
@@ -160,7 +161,7 @@ func (c *crontab) readJob(line source.Text) {
 		return
 	}
 	command := line.Align(strings.ReplaceAll(line.Content[start:], `\%`, "%"), start)
-	item.Name, job.Variant = workspace.Clip(command.Content, 60), strings.Join(strings.Fields(command.Content), " ")
+	item.Name, job.Variant = workspace.Clip(nameOf(secret.Redact(command.Content)), 60), strings.Join(strings.Fields(command.Content), " ")
 	c.checkCommand(item, line, start)
 
 	home := cmp.Or(paths.InHome("", "."), c.Dir())

@@ -19,6 +19,8 @@ import (
 
 // Runtime is Hermes.
 var Runtime = reader.Runtime{
+	Candidate: candidate,
+
 	Folder: ".hermes",
 	Loads:  reader.Loader{Name: "Hermes", NoFrontMatter: true, LooseYAML: true, NoName: true, NoDescription: true, LongDescription: true},
 	Homes:  func() []string { return []string{paths.InHome("HERMES_HOME", ".hermes")} },

@@ -9,6 +9,8 @@ import (
 
 // Runtime is OpenClaw.
 var Runtime = reader.Runtime{
+	Candidate: candidate,
+
 	Folder: ".openclaw",
 	Homes:  func() []string { return []string{paths.InHome("OPENCLAW_STATE_DIR", ".openclaw")} },
 	Formats: []reader.Format{

@@ -21,6 +21,8 @@ type Runtime struct {
 	Programs map[string]Program
 	// Loads says which flawed skills it loads from its Folder.
 	Loads Loader
+	// Candidate says how the gate takes one of its jobs.
+	Candidate Candidate
 	// BuiltIn lists, between blanks, the commands that it answers without any file.
 	BuiltIn string
 }

@@ -17,6 +17,12 @@ var (
 		Why:   "After an upgrade the old file looks intact, but nothing runs its jobs.",
 		Help:  "Run the runtime's migration, or create the jobs again in it.",
 	})
+	StoreEmptied = define(Rule{
+		ID: "store/emptied", Severity: reports.Error, Health: reports.WontStart,
+		Title: "A store or job folder has lost all its jobs",
+		Why:   "An upgrade, a crash or an agent can wipe a store. Jobs that are gone raise no error; their work just stops.",
+		Help:  "Restore the jobs from a backup, or switch them on again. If you meant them to go, waive this finding.",
+	})
 	FileUnreadable = define(Rule{
 		ID: "file/unreadable", Severity: reports.Error, Health: reports.Unknown,
 		Title: "A file could not be read",

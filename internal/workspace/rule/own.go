@@ -8,19 +8,19 @@ var (
 		ID: "directive/missing", Severity: reports.Warning, Health: reports.Attention,
 		Title: "The job does not carry the directive",
 		Why:   "The directive is your standing policy. A job without it runs without being told that nobody is present or what to do when denied.",
-		Help:  "Run sweepd --repair to insert it, or list the job under directive.exempt.",
+		Help:  "Let --repair insert it, or list the job under directive.exempt.",
 	})
 	DirectiveOutdated = define(Rule{
 		ID: "directive/outdated", Severity: reports.Warning, Health: reports.Attention,
 		Title: "The job carries an old directive",
 		Why:   "The job follows a policy that you have since changed.",
-		Help:  "Run sweepd --repair to replace it with the current text.",
+		Help:  "Let --repair replace it with the current text.",
 	})
 	DirectiveDuplicate = define(Rule{
 		ID: "directive/duplicate", Severity: reports.Warning, Health: reports.Attention,
 		Title: "The job carries the directive more than once",
 		Why:   "Stacked copies cost tokens on every run and contradict each other as soon as one is edited.",
-		Help:  "Run sweepd --repair to keep one current copy.",
+		Help:  "Let --repair keep one current copy.",
 	})
 	DirectiveUnconfirmed = define(Rule{
 		ID: "directive/unconfirmed", Severity: reports.Info, Health: reports.Attention,

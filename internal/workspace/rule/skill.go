@@ -28,7 +28,7 @@ var (
 		ID: "skill/file-name", Severity: reports.Error, Health: reports.WontStart,
 		Title: "The skill's file is not named SKILL.md",
 		Why:   "It works on a Mac and is not found on Linux.",
-		Help:  "Rename the file to SKILL.md; sweepd --repair does it.",
+		Help:  "Rename the file to SKILL.md; --repair does it.",
 	})
 	SkillDuplicate = define(Rule{
 		ID: "skill/duplicate", Severity: reports.Warning, Health: reports.Attention,

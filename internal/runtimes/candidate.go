@@ -1,0 +1,59 @@
+package runtimes
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
+	"github.com/sweepd/sweepd/internal/text/tree"
+)
+
+// Placement is where a new task would be kept, and in what form.
+type Placement struct {
+	// Place is relative to Dir.
+	Dir, Place string
+	// IsJob marks one job of a runtime. Before and After then make a file of it.
+	IsJob         bool
+	Before, After string
+}
+
+// PlaceCandidate finds the place of a new task. A runtime's job goes to that runtime's folder, where its settings and skills apply.
+func PlaceCandidate(base string, roots []string, name, content string) Placement {
+	for _, runtime := range all {
+		if c := runtime.Candidate; c.Fits != nil && c.Fits(name, content) {
+			return Placement{folderAmong(runtime, base, roots), c.Place, true, c.Before, c.After}
+		}
+	}
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	record, _, fault := tree.JSON(reader.TextOf(content))
+	switch {
+	case fault != nil || !record.Is(tree.Map):
+		return Placement{Dir: base, Place: filepath.Join("cron.d", stem+".md")}
+	case record.Get("jobs", "tasks") != nil:
+		return Placement{Dir: base, Place: filepath.Join("cron", "jobs.json")}
+	}
+	return Placement{Dir: base, Place: filepath.Join("queue", "pending", stem+".json")}
+}
+
+// folderAmong goes by a folder's name before its content, which runtimes have in common.
+func folderAmong(runtime reader.Runtime, base string, roots []string) string {
+	exists := func(dir, name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return name != "" && err == nil
+	}
+	for _, root := range roots {
+		if filepath.Base(root) == runtime.Folder {
+			return root
+		} else if exists(root, runtime.Folder) {
+			return filepath.Join(root, runtime.Folder)
+		}
+	}
+	for _, root := range roots {
+		if slices.ContainsFunc(runtime.Candidate.Marks, func(mark string) bool { return exists(root, mark) }) {
+			return root
+		}
+	}
+	return base
+}

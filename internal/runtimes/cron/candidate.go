@@ -1,0 +1,33 @@
+package cron
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/sweepd/sweepd/internal/runtimes/reader"
+)
+
+var candidate = reader.Candidate{Place: "crontabs/new-job", After: "\n", Fits: holdsOnlyCronLines}
+
+var (
+	jobLine = sync.OnceValue(func() *regexp.Regexp {
+		const number, named = `[\d*][\d*,/-]*\s+`, `(?:[\d*,/?#LW-]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)+\s+`
+		return regexp.MustCompile(`(?i)^(?:@(?:reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)\s+|` + number + number + `(?:` + named + `){3})\S`)
+	})
+	settingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+\s*=`) })
+)
+
+// holdsOnlyCronLines is strict, since prose that was taken for a crontab would go unread.
+func holdsOnlyCronLines(name, content string) (hasJob bool) {
+	for line := range strings.Lines(content) {
+		switch line = strings.TrimSpace(line); {
+		case line == "", line[0] == '#':
+		case jobLine().MatchString(line):
+			hasJob = true
+		case !settingLine().MatchString(line):
+			return false
+		}
+	}
+	return hasJob && !strings.HasSuffix(name, ".md")
+}
