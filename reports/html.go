@@ -31,6 +31,8 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"join":     strings.Join,
 		"plural":   plural,
 		"runTime":  runTime,
+		"jobNames": jobNames,
+		"stepTone": Step.severity,
 		"diff":     diffLines,
 		"tone":     Health.severity,
 		"style":    func() template.CSS { return template.CSS(pageStyle) },
@@ -45,14 +47,18 @@ func WriteHTML(w io.Writer, v *View) error {
 	return buffered(w, func(w *bufio.Writer) error { return pageTemplate().Execute(w, newPage(v)) })
 }
 
-// pagePolicy lets the browser use the page's own style and script, and nothing more.
-func pagePolicy() string {
+// pagePolicy lets the browser use the page's own style and script, and lets a served page ask for the next one.
+func pagePolicy(revision string) string {
+	connect := "'none'"
+	if revision != "" {
+		connect = "'self'"
+	}
 	hash := func(content string) string {
 		sum := sha256.Sum256([]byte(content))
 		return base64.StdEncoding.EncodeToString(sum[:])
 	}
-	return fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "+
-		"style-src 'sha256-%s'; script-src 'sha256-%s'", hash(pageStyle), hash(pageScript))
+	return fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; connect-src %s; "+
+		"style-src 'sha256-%s'; script-src 'sha256-%s'", connect, hash(pageStyle), hash(pageScript))
 }
 
 type diffLine struct{ Class, Text string }

@@ -1,12 +1,11 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 const (
@@ -19,16 +18,22 @@ const (
 // page is a view, arranged for the template.
 type page struct {
 	*View
-	Swept time.Time
+	Swept, AsOf time.Time
 	// Concerns are the first of ConcernCount things that need a person.
-	Concerns     []concern
-	ConcernCount int
-	Rows         []pageRow
-	Healths      []Health
-	Lanes        []lane
-	Days         []day
+	Concerns                []concern
+	ConcernCount            int
+	Rows, Heaviest, byIndex []*pageRow
+	Soon                    []soon
+	RuleIDs                 []string
+	// Unread names the files that make the sweep incomplete.
+	Unread  string
+	Healths []Health
+	Lanes   []lane
+	Days    []day
 	// Midnights is an SVG path with a line between each two days.
 	Midnights string
+	// Quarters has a line every six hours, and Present one at the time of reading.
+	Quarters, Present string
 	// Folded are the open findings that are on no job's path.
 	Open, Folded, Suppressed []pageFinding
 	// PartlyChecked counts the enabled items with something unchecked.
@@ -36,19 +41,14 @@ type page struct {
 }
 
 type concern struct {
-	Name, Label string
-	Tone        Severity
-	Finding     *Finding
-}
-
-type pageRow struct {
-	itemRow
-	Title string
+	Key, Name, Label string
+	Tone             Severity
+	Finding          *Finding
 }
 
 // lane is one job's week. Runs is an SVG path, one unit to the hour.
 type lane struct {
-	pageRow
+	*pageRow
 	Runs  string
 	Hours int
 }
@@ -57,24 +57,29 @@ type day struct {
 	Name string
 	// Left is where the day begins, as a percentage of the week.
 	Left string
+	// IsSliver marks a day too short for its name, which then ends where the day begins.
+	IsSliver bool
 }
 
 type pageFinding struct {
 	*Finding
 	Why     string
 	Actions []*Action
-	// Plan is the plan's path, as one word of a shell command.
-	Plan string
-	// Names and Healths are those of the items involved, for the filter.
-	Names, Healths []string
-	Expanded       bool
+	// Commands holds the command that applies each action, by its ID.
+	Commands map[string]string
+	Waive    string
+	Chains   []chain
+	// Keys, Kinds and Healths are those of the items involved, for the filter.
+	Keys, Kinds, Healths []string
+	Expanded             bool
 }
 
 func newPage(v *View) *page {
 	p := &page{View: v, Swept: v.Report.StartedAt.Local()}
-	for _, item := range itemsWorstFirst(v.Report) {
-		row := pageRow{item, item.title()}
-		p.Rows = append(p.Rows, row)
+	p.AsOf = cmp.Or(v.Now, v.Report.StartedAt).Local()
+	p.addRows()
+	p.Unread = unreadFiles(v.Report)
+	for _, row := range p.Rows {
 		if !slices.Contains(p.Healths, row.Health) {
 			p.Healths = append(p.Healths, row.Health)
 		}
@@ -111,14 +116,14 @@ func (p *page) addConcerns() {
 			continue
 		}
 		if tone := row.Health.severity(); tone != "" && row.Worst != nil {
-			all = append(all, concern{row.Title, string(row.Health), tone, row.Worst})
+			all = append(all, concern{row.Key, row.Title, string(row.Health), tone, row.Worst})
 		}
 	}
 	for i := range p.Report.Findings {
 		f := &p.Report.Findings[i]
 		isShown := f.Severity != Info && (!hasJobs || !f.Folds())
 		if isShown && len(f.Involved) == 0 {
-			all = append(all, concern{f.Path, string(f.Severity), f.Severity, f})
+			all = append(all, concern{"", f.Path, string(f.Severity), f.Severity, f})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b concern) int { return b.Tone.Rank() - a.Tone.Rank() })
@@ -126,21 +131,37 @@ func (p *page) addConcerns() {
 }
 
 func (p *page) addDays() {
-	const hoursForAName = 16
+	const hoursForAName = 12
 	start := p.Swept.Truncate(time.Hour)
 	offset := func(days int) (time.Time, float64) {
 		midnight := time.Date(start.Year(), start.Month(), start.Day()+days, 0, 0, 0, 0, start.Location())
 		return midnight, min(max(midnight.Sub(start).Hours(), 0), timelineHours)
 	}
+	p.Present = fmt.Sprintf("M%.2f 0v1", p.AsOf.Sub(start).Hours())
 	for days := range 8 {
 		midnight, from := offset(days)
+		for quarter := 1; quarter < 4; quarter++ {
+			p.Quarters += fmt.Sprintf("M%g .8v.2", midnight.Sub(start).Hours()+float64(6*quarter))
+		}
 		if from > 0 && from < timelineHours {
 			p.Midnights += fmt.Sprintf("M%g 0v1", from)
 		}
-		if _, to := offset(days + 1); to-from >= hoursForAName {
-			p.Days = append(p.Days, day{midnight.Format("Mon 2"), fmt.Sprintf("%.2f%%", 100*from/timelineHours)})
+		if _, to := offset(days + 1); midnight.YearDay() == p.AsOf.YearDay() {
+			p.Days = append(p.Days, day{"Today", fmt.Sprintf("%.2f%%", 100*from/timelineHours), to-from < hoursForAName})
+		} else if to-from >= hoursForAName {
+			p.Days = append(p.Days, day{midnight.Format("Mon 2"), fmt.Sprintf("%.2f%%", 100*from/timelineHours), false})
 		}
 	}
+}
+
+func unreadFiles(report *Report) string {
+	var paths []string
+	for _, f := range slices.Concat(report.Findings, report.Suppressed) {
+		if f.Rule == "file/unreadable" || f.Rule == "file/too-large" || f.Rule == "store/invalid" {
+			paths = append(paths, f.Path)
+		}
+	}
+	return firstOf(slices.Compact(paths), 5)
 }
 
 func runsPath(timeline string) string {
@@ -167,18 +188,24 @@ func (p *page) describe(findings []Finding) []pageFinding {
 		}
 	}
 	plan := "PLAN"
-	if quoted, err := syntax.Quote(PlanPath(p.ReportPath), syntax.LangBash); err == nil && p.ReportPath != "" {
-		plan = quoted
+	if p.ReportPath != "" {
+		plan = PlanPath(p.ReportPath)
 	}
 	list := make([]pageFinding, len(findings))
 	for i := range findings {
-		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint], Plan: plan}
-		for _, index := range f.Involved {
-			item := &p.Report.Items[index]
-			f.Names = append(f.Names, item.title())
-			if !slices.Contains(f.Healths, string(item.Health)) {
-				f.Healths = append(f.Healths, string(item.Health))
+		f := pageFinding{Finding: &findings[i], Why: p.rule(findings[i].Rule).Why, Actions: actions[findings[i].Fingerprint], Commands: map[string]string{}}
+		for _, action := range f.Actions {
+			if action.Safety != Manual {
+				f.Commands[action.ID] = p.applyCommand(plan, action.ID)
 			}
+		}
+		if f.Reason == "" && f.Severity != Info {
+			f.Waive = p.waiveCommand(f.ShortFingerprint())
+		}
+		for _, index := range f.Involved {
+			row := p.byIndex[index]
+			f.Chains = append(f.Chains, chain{row.Key, row.Title, p.trace(index).chainTo(f.Finding, index)})
+			f.Keys, f.Kinds, f.Healths = append(f.Keys, row.Key), withOnce(f.Kinds, row.Kind), withOnce(f.Healths, string(row.Health))
 		}
 		list[i] = f
 	}

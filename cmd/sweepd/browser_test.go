@@ -43,7 +43,7 @@ func (f folder) openInBrowser(t *testing.T, page string) *browser {
 	// Chromium's helpers may outlive it for a moment, which t.TempDir would count as a failure.
 	profile, err := os.MkdirTemp("", "sweepd-chromium")
 	f.must(err)
-	args := []string{"--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir=" + profile}
+	args := []string{"--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + profile}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it refuses to sandbox root
 	}
@@ -121,4 +121,12 @@ func (b *browser) expectVisible(selector string, count int) {
 func (b *browser) enter(id, value string) {
 	b.t.Helper()
 	b.eval(fmt.Sprintf(`{ const e = document.getElementById(%q); e.value = %q; for (const name of ["input", "change"]) e.dispatchEvent(new Event(name)) }`, id, value))
+}
+
+// await waits for a script to be true. The limit on replies ends the wait if it never is.
+func (b *browser) await(script string) {
+	b.t.Helper()
+	for b.eval(script) != "true" {
+		time.Sleep(20 * time.Millisecond)
+	}
 }

@@ -72,6 +72,7 @@ func TestDocsReadmeShowsTheRealOutput(t *testing.T) {
 	f.must(os.CopyFS(f.path("../"+args[0]), os.DirFS("../../"+args[0])))
 	f.must(os.RemoveAll(f.path("../" + args[0] + "/.sweepd")))
 	output := regexp.MustCompile(`sweep-\d+T[\d.]+Z`).ReplaceAllString(f.run(args...), "sweep-<time>")
+	output = strings.ReplaceAll(output, filepath.Dir(f.root), "$PWD")
 	expectDoc(t, "README.md", strings.Replace(readme, fenced(t, readme, "Swept "), output, 1))
 }
 

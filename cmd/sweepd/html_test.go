@@ -32,7 +32,13 @@ func TestPageInABrowser(t *testing.T) {
 	b.enter("search", "no such job")
 	b.expectVisible("#items tbody tr, #findings details", 0)
 	b.eval(`document.querySelector("#attention a").click()`)
+	b.await(`document.body.classList.contains("one")`)
+	b.expectVisible("article", 1)
 	b.expectVisible("#findings details[open]", 1)
+	b.eval(`history.back()`)
+	b.await(`!document.body.classList.contains("one")`)
+	b.expect(`document.getElementById("search").value`, `"no such job"`)
+	b.expectVisible("article, #items tbody tr", 0)
 	b.enter("health", "")
 	b.enter("search", "")
 
@@ -76,4 +82,30 @@ func TestPageWithFiveThousandFindings(t *testing.T) {
 	b.expectVisible(errors, 150)
 	b.enter("search", "N249x19")
 	b.expectVisible(errors, 1)
+}
+
+func TestPageFollowsTheDaemon(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, map[string]string{"cron.d/a.md": stallingJob, "cron.d/b.md": stallingJob + "\nRun `git push --force`.\n"})
+	b := f.openInBrowser(t, "")
+	d := f.startManaged(f.command("daemon", f.root))
+	report := d.awaitReport("a report", anyReport)
+	b.call("Page.navigate", fmt.Sprintf(`{"url": "http://localhost:%s/"}`, strings.TrimPrefix(d.address, "127.0.0.1:")))
+	b.await(`document.readyState == "complete" && document.querySelectorAll("#items tbody tr").length == 2`)
+
+	perRule := map[string]int{}
+	for _, finding := range report.Findings {
+		perRule[finding.Rule] += len(finding.Involved)
+	}
+	for _, rule := range []string{"trigger/destructive", stallRule} {
+		b.enter("rule", rule)
+		b.expectVisible("#items tbody tr", perRule[rule])
+		b.expectVisible("#findings details", perRule[rule])
+	}
+	f.write("cron.d/a.md", calmJob)
+	b.await(`document.querySelector("#items .count").textContent == "1 of 2 match"`)
+	b.expect(`document.getElementById("rule").value`, fmt.Sprintf("%q", stallRule))
+	b.expectVisible("#lost", 0)
+	d.stop()
+	b.await(`!document.getElementById("lost").hidden`)
 }

@@ -99,12 +99,20 @@ func (c *channel) compare(n news) (u update, wait time.Duration) {
 
 func (c *channel) deliver(ctx context.Context, n news, u update) error {
 	hasNews := len(u.appeared)+len(u.cleared) > 0
+	jobs := jobsIn(n.report, c.ledger.Jobs)
 	if hasNews {
 		ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 		defer cancel()
-		if err := n.to.send(ctx, newMessage(n.report, u.appeared, u.cleared)); err != nil {
+		m := newMessage(n.report, u.appeared, u.cleared)
+		if c.ledger.Jobs != nil {
+			m.nameJobs(reports.CompareJobs(c.ledger.Jobs, jobs))
+		}
+		if err := n.to.send(ctx, m); err != nil {
 			return err
 		}
+	}
+	if hasNews || c.ledger.Jobs == nil {
+		c.ledger.Jobs, c.ledger.unsaved = jobs, true
 	}
 	c.pending.forget(u)
 	if err := c.ledger.record(n.stateDir, u.announced); err != nil {

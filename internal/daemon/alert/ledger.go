@@ -22,6 +22,8 @@ type ledger struct {
 	SchemaVersion int       `json:"schema_version"`
 	Destination   string    `json:"destination"`
 	Announced     []finding `json:"announced"`
+	// Jobs are those of the last message, or of the first report. It is nil before that.
+	Jobs []reports.JobName `json:"jobs,omitzero"`
 
 	fileName string
 	unsaved  bool
@@ -43,7 +45,7 @@ func loadLedger(stateDir, channel, destination string) (*ledger, error) {
 		l.foreign = errors.Is(err, stored.ErrNewer)
 		return l, fmt.Errorf("%s: %w", filepath.Join(stateDir, l.fileName), err)
 	case saved.Destination == destination:
-		l.Announced = saved.Announced
+		l.Announced, l.Jobs = saved.Announced, saved.Jobs
 	}
 	return l, nil
 }

@@ -26,6 +26,9 @@ type message struct {
 	Summary reports.Summary `json:"summary"`
 	New     []finding       `json:"new"`
 	Cleared []finding       `json:"cleared"`
+
+	JobsAdded   []reports.JobName `json:"jobs_added"`
+	JobsRemoved []reports.JobName `json:"jobs_removed"`
 }
 
 // finding leaves out the job's own lines, since an alert travels further than a report.

@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/sweepd/sweepd/internal/text/printable"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -16,7 +17,7 @@ func metricsHandler(options Options) http.Handler {
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
-// stateCollector reads the state at each scrape, so that a hung daemon shows as one. No label holds users' text.
+// stateCollector reads the state at each scrape, so that a hung daemon shows as one. Only usage has users' text in its labels.
 type stateCollector struct{ Options }
 
 // Describe sends nothing, because which metrics exist depends on whether there is a report yet.
@@ -56,6 +57,8 @@ func (c stateCollector) Collect(out chan<- prometheus.Metric) {
 	findings(float64(report.Summary.Warnings), string(reports.Warning))
 	findings(float64(report.Summary.Infos), string(reports.Info))
 
+	collectUsage(report, gauge)
+
 	type group struct{ kind, health string }
 	groups, states := map[group]int{}, map[string]int{}
 	for i := range report.Items {
@@ -72,6 +75,33 @@ func (c stateCollector) Collect(out chan<- prometheus.Metric) {
 	queue := gauge("queue_items", "Queue items.", "state")
 	for name, count := range states {
 		queue(float64(count), name)
+	}
+}
+
+// collectUsage names only the heaviest jobs, so that the number of series stays bounded.
+func collectUsage(report *reports.Report, gauge func(name, help string, labels ...string) func(float64, ...string)) {
+	const mostJobs = 100
+	runs := gauge("job_runs_7d", "Recorded runs in the last seven days.", "item", "path")
+	tokens := gauge("job_tokens_7d", "Their tokens.", "item", "path")
+	seconds := gauge("job_duration_seconds_7d", "How long they took in all.", "item", "path")
+	cost := gauge("job_cost_usd_7d", "Their cost, as the runtime estimates it.", "item", "path")
+	seen := map[[2]string]bool{}
+	for _, index := range report.Heaviest() {
+		item := &report.Items[index]
+		labels := [2]string{printable.Line(item.ID), printable.Line(item.Path)}
+		if seen[labels] || len(seen) == mostJobs {
+			continue
+		}
+		seen[labels] = true
+		runs(float64(item.Usage.Runs), labels[:]...)
+		ifRecorded := func(set func(float64, ...string), value float64) {
+			if value > 0 {
+				set(value, labels[:]...)
+			}
+		}
+		ifRecorded(tokens, float64(item.Usage.Tokens))
+		ifRecorded(seconds, float64(item.Usage.DurationSeconds))
+		ifRecorded(cost, item.Usage.CostUSD)
 	}
 }
 

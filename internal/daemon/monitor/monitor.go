@@ -2,6 +2,8 @@
 package monitor
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -60,25 +62,40 @@ func Listen(options Options) (io.Closer, error) {
 }
 
 func routes(options Options) http.Handler {
-	report := func(contentType string, write func(io.Writer, *reports.View) error) http.HandlerFunc {
-		return func(w http.ResponseWriter, _ *http.Request) {
-			state := options.State()
-			if state.View == nil {
-				http.Error(w, "There is no report yet. /healthz says why.", http.StatusServiceUnavailable)
-				return
-			}
-			view := *state.View
-			view.Notices = slices.Concat(state.Problems, state.Warnings())
-			w.Header().Set("Content-Type", contentType)
-			_ = write(w, &view) // the client has gone
-		}
-	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", report("text/html; charset=utf-8", reports.WriteHTML))
-	mux.Handle("GET /report.json", report("application/json", func(w io.Writer, v *reports.View) error { return reports.WriteJSON(w, v.Report) }))
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { writePage(w, r, options.State()) })
+	mux.HandleFunc("GET /report.json", func(w http.ResponseWriter, _ *http.Request) {
+		view := options.State().View
+		if view == nil {
+			http.Error(w, "There is no report yet. /healthz says why.", http.StatusServiceUnavailable)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = reports.WriteJSON(w, view.Report) // the client has gone
+	})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { writeHealth(w, options.State()) })
 	mux.Handle("GET /metrics", metricsHandler(options))
 	return mux
+}
+
+// writePage answers 304 to a page that is still true. Its next runs follow the clock, a large page's less closely.
+func writePage(w http.ResponseWriter, r *http.Request, state State) {
+	view, status := reports.View{Report: &reports.Report{}, Plan: &reports.Plan{}}, http.StatusServiceUnavailable
+	if state.View != nil {
+		view, status = *state.View, http.StatusOK
+	}
+	view.Now, view.Notices, view.Unreliable = time.Now(), slices.Concat(state.Problems, state.Warnings()), len(state.Problems) > 0
+	grain := time.Duration(1+len(view.Report.Items)/2000) * time.Minute
+	sum := sha256.Sum256(fmt.Append(nil, view.Report.StartedAt, view.Notices, view.Now.Truncate(grain).Unix()))
+	view.Revision = fmt.Sprintf("%x", sum[:8])
+	tag := `"` + view.Revision + `"`
+	if w.Header().Set("ETag", tag); r.Header.Get("If-None-Match") == tag {
+		w.WriteHeader(http.StatusNotModified)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_ = reports.WriteHTML(w, &view) // the client has gone
 }
 
 // Warnings say what is wrong besides the problems. Sweeps go on regardless.
