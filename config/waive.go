@@ -91,8 +91,9 @@ func waiverTables(waivers []Waiver) (text string, err error) {
 			Path        string `toml:"path,omitempty"`
 			Item        string `toml:"item,omitempty"`
 			Fingerprint string `toml:"fingerprint,omitempty"`
+			Source      string `toml:"source,omitempty"`
 			Reason      string `toml:"reason"`
-		}{w.Rule, w.Path, w.Item, w.Fingerprint, strings.ToValidUTF8(w.Reason, "\ufffd")})
+		}{w.Rule, w.Path, w.Item, w.Fingerprint, w.Source, strings.ToValidUTF8(w.Reason, "\ufffd")})
 		if err != nil {
 			return "", err
 		}

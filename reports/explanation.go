@@ -126,11 +126,12 @@ type fact struct{ Label, Text string }
 
 func (item *Item) facts(next []time.Time, trace *Trace) []fact {
 	var runs []string
-	for _, at := range next {
+	const mostRuns = 4 // as many as fit on a line
+	for _, at := range next[:min(len(next), mostRuns)] {
 		runs = append(runs, runTime(at))
 	}
-	if len(next) > 0 {
-		runs[len(runs)-1] += next[len(next)-1].Local().Format(" MST")
+	if last := len(runs) - 1; last >= 0 {
+		runs[last] += next[last].Local().Format(" MST")
 	}
 	schedule := item.Schedule
 	if item.ScheduleWords != "" {
@@ -140,7 +141,8 @@ func (item *Item) facts(next []time.Time, trace *Trace) []fact {
 		{"State", item.State},
 		{"Schedule", schedule},
 		{"Next runs", strings.Join(runs, ", ")},
-		{"Agent", joinKnown(" ", item.Setup.Agent, around("in ", item.Setup.Workspace, ""))},
+		{"Agent", item.Setup.Agent},
+		{"Folder", strings.TrimPrefix(around("", item.Setup.Workspace, "/"), "./")},
 		{"Model", joinKnown(", ", item.Setup.Model, around("from ", item.Setup.ModelFrom, ""))},
 		{"Delivery", item.Setup.Delivery},
 		{"Time limit", span(int64(item.Setup.TimeLimitSeconds))},

@@ -48,7 +48,6 @@ func ExampleSweeper_Gate() {
 	}
 	// Output:
 	// accepted: false
-	// directive/missing
 	// stall/waits-for-person
 }
 

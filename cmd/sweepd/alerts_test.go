@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -72,4 +73,35 @@ func TestDiscordConfirmsAndADeletedWebhookIsGivenUp(t *testing.T) {
 	deleted.Store(false)
 	d.must(d.cmd.Process.Signal(syscall.SIGHUP))
 	d.awaitLog(`"sent an alert","channel":"webhook"`, 1)
+}
+
+func TestAlertsNameJobsThatComeAndGo(t *testing.T) {
+	t.Parallel()
+	const daily, once = "---\nschedule: \"15 6 * * *\"\n---\n", "---\nschedule: \"2999-01-01T00:00:00Z\"\n---\n"
+	type jobAlert struct {
+		Text    string
+		Added   []reports.JobName `json:"jobs_added"`
+		Removed []reports.JobName `json:"jobs_removed"`
+	}
+	alerts := make(chan jobAlert, 100)
+	f := newFolder(t, map[string]string{"cron.d/shelves.md": daily + calmJob, "cron.d/order.md": daily + stallingJob})
+	d := f.startNotifying(func(_ http.ResponseWriter, r *http.Request) {
+		var alert jobAlert
+		if json.NewDecoder(r.Body).Decode(&alert) == nil {
+			alerts <- alert
+		}
+	}, "", "")
+	next := func() jobAlert {
+		d.eventually("an alert", func() bool { return len(alerts) > 0 })
+		return <-alerts
+	}
+	if first := next(); len(first.Added) > 0 {
+		t.Errorf("the first alert calls jobs new: %+v", first)
+	}
+	d.write("cron.d/reminder.md", once+"Say that the flour has come.\n")
+	d.awaitReport("the reminder", hasItems(3))
+	d.must(os.Remove(d.path("cron.d/shelves.md")))
+	if got := next(); !strings.Contains(got.Text, "removed (1): shelves") || len(got.Added) != 1 || len(got.Removed) != 1 {
+		t.Errorf("the next alert was %+v", got)
+	}
 }

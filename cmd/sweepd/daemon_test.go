@@ -62,7 +62,7 @@ func TestDaemonParsesOnlyWhatChangedAndStoresOnlyNews(t *testing.T) {
 	}
 	d := startOn(t, files)
 	// Files written an instant before a sweep are not trusted to be unchanged, so let one sweep settle them.
-	d.write("notes.txt", "one")
+	d.must(os.Chtimes(d.path("cron.d/0.md"), time.Time{}, time.Now().Add(-time.Hour)))
 	d.awaitLog("nothing changed", 1)
 
 	d.write("cron.d/3.md", "Count shelf 3 twice.\n")
@@ -188,7 +188,7 @@ func TestDaemonRepairsOnceAndRespectsAnUndo(t *testing.T) {
 }
 
 func TestBusyTranscriptDoesNotKeepTheDaemonSweeping(t *testing.T) {
-	d := startOn(t, map[string]string{".claude/projects/p/run.jsonl": "", "cron.d/a.md": calmJob})
+	d := startOn(t, map[string]string{".claude/projects/p/run.jsonl": "", ".claude/scheduled-tasks/count/SKILL.md": calmJob})
 	for i := range 300 {
 		d.write(".claude/projects/p/run.jsonl", strings.Repeat("{}\n", i))
 		if i%60 == 0 {

@@ -92,7 +92,7 @@ func (a *app) waive(cmd *cobra.Command, starts, roots []string, waiver config.Wa
 		case f.Reason == "waiver":
 			text += "Already waived: " + describe(f) + "\n"
 		case !slices.ContainsFunc(waivers, func(w config.Waiver) bool { return w.Fingerprint == f.Fingerprint }):
-			waiver.Rule, waiver.Fingerprint = f.Rule, f.Fingerprint
+			waiver.Rule, waiver.Fingerprint, waiver.Source = f.Rule, f.Fingerprint, f.Source
 			waivers, result.Findings = append(waivers, waiver), append(result.Findings, f)
 			text += "Waived " + describe(f) + "\n"
 		}

@@ -146,6 +146,7 @@ func (d *daemon) wait(ctx context.Context) reports.Cause {
 		case d.review.takeNews():
 			return reports.CauseChange
 		case isDue(changed) && d.watcher.dismiss(d.matters):
+			d.Log.Debug("the changes do not matter")
 			continue
 		case isDue(d.catchUp):
 			d.storeLatest()

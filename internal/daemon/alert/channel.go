@@ -2,6 +2,7 @@ package alert
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -93,26 +94,24 @@ func (c *channel) compare(n news) (u update, wait time.Duration) {
 		}
 	}
 	u.appeared, u.cleared, u.announced = c.ledger.compare(n.report, n.least)
-	wait = c.pending.holdBack(&u, c.ledger.Announced, time.Now())
+	u.jobs = compareJobs(c.ledger.Jobs, n.report, n.least)
+	wait = c.pending.holdBack(&u, c.ledger, time.Now())
 	return u, wait
 }
 
 func (c *channel) deliver(ctx context.Context, n news, u update) error {
-	hasNews := len(u.appeared)+len(u.cleared) > 0
-	jobs := jobsIn(n.report, c.ledger.Jobs)
+	hasNews := len(u.appeared)+len(u.cleared) > 0 || u.jobs.isWorthAlert
 	if hasNews {
 		ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 		defer cancel()
 		m := newMessage(n.report, u.appeared, u.cleared)
-		if c.ledger.Jobs != nil {
-			m.nameJobs(reports.CompareJobs(c.ledger.Jobs, jobs))
-		}
+		m.nameJobs(u.jobs.JobChanges)
 		if err := n.to.send(ctx, m); err != nil {
 			return err
 		}
 	}
-	if hasNews || c.ledger.Jobs == nil {
-		c.ledger.Jobs, c.ledger.unsaved = jobs, true
+	if isUntold := !hasNews && u.jobs.hasChanges(); !isUntold && (c.ledger.Jobs == nil || !slices.Equal(c.ledger.Jobs, u.jobs.all)) {
+		c.ledger.Jobs, c.ledger.unsaved = u.jobs.all, true
 	}
 	c.pending.forget(u)
 	if err := c.ledger.record(n.stateDir, u.announced); err != nil {

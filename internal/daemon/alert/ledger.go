@@ -22,8 +22,8 @@ type ledger struct {
 	SchemaVersion int       `json:"schema_version"`
 	Destination   string    `json:"destination"`
 	Announced     []finding `json:"announced"`
-	// Jobs are those of the last message, or of the first report. It is nil before that.
-	Jobs []reports.JobName `json:"jobs,omitzero"`
+	// Jobs are those that the destination knows of. It is nil before the first whole report.
+	Jobs []job `json:"jobs,omitzero"`
 
 	fileName string
 	unsaved  bool

@@ -62,9 +62,12 @@ func newMessage(report *reports.Report, appeared, cleared []finding) *message {
 		SchemaVersion: schemaVersion, Host: host, Roots: report.Roots, SweptAt: report.StartedAt, Complete: report.Complete,
 		Summary: report.Summary, New: appeared, Cleared: cleared,
 	}
-	m.Title = inert(fmt.Sprintf("sweepd on %s: %d new, %d cleared", cmp.Or(host, "this machine"), len(appeared), len(cleared)))
-	m.Text = m.list()
+	m.Title, m.Text = m.titled(fmt.Sprintf("%d new, %d cleared", len(appeared), len(cleared))), m.list()
 	return m
+}
+
+func (m *message) titled(news string) string {
+	return inert("sweepd on " + cmp.Or(m.Host, "this machine") + ": " + news)
 }
 
 // list names jobs' findings first, the worst first, in as many lines as the strictest service takes.

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,11 +23,14 @@ type change struct {
 type pending map[change]time.Time
 
 // update is what there is to tell, and what will stand announced once it has been told.
-type update struct{ appeared, cleared, announced []finding }
+type update struct {
+	appeared, cleared, announced []finding
+	jobs                         jobNews
+}
 
 // holdBack takes the changes that are too young out of u, where told is what stands announced so far.
 // It returns how long it is until the first of them is old enough, or zero if there is none.
-func (p *pending) holdBack(u *update, told []finding, now time.Time) (wait time.Duration) {
+func (p *pending) holdBack(u *update, told *ledger, now time.Time) (wait time.Duration) {
 	earlier, held := *p, map[string]bool{}
 	*p = pending{}
 	isYoung := func(f finding, cleared bool) bool {
@@ -48,7 +52,10 @@ func (p *pending) holdBack(u *update, told []finding, now time.Time) (wait time.
 	u.appeared = slices.DeleteFunc(u.appeared, func(f finding) bool { return isYoung(f, false) })
 	u.cleared = slices.DeleteFunc(u.cleared, func(f finding) bool { return isYoung(f, true) })
 	u.announced = slices.DeleteFunc(u.announced, func(f finding) bool { return held[f.Fingerprint] })
-	for _, f := range told {
+	if u.jobs.hasChanges() && isYoung(finding{Fingerprint: fmt.Sprint(u.jobs.JobChanges)}, false) {
+		u.jobs = jobNews{all: told.Jobs}
+	}
+	for _, f := range told.Announced {
 		if held[f.Fingerprint] {
 			u.announced = append(u.announced, f)
 		}
@@ -58,6 +65,7 @@ func (p *pending) holdBack(u *update, told []finding, now time.Time) (wait time.
 
 // forget drops the changes that have been told, so that one which recurs must last again.
 func (p pending) forget(u update) {
+	delete(p, change{fingerprint: fmt.Sprint(u.jobs.JobChanges)})
 	for _, f := range u.appeared {
 		delete(p, change{f.Fingerprint, f.Severity, false})
 	}
