@@ -68,7 +68,8 @@ func detectWaste(in *Input, found *findings) {
 	for _, item := range in.Items {
 		tier, isKnown := workspace.ModelTier(item.Model)
 		job, work := item.Job, in.CapabilityOf(item)
-		if !item.Launches() || item.Prompt() == nil && !isKnown {
+		usesNoModel := item.Prompt() == nil && !isKnown
+		if !item.Launches() || usesNoModel || workspace.IsFreeModel(item.Model) {
 			continue
 		}
 		l := in.loadOf(job)

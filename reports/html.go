@@ -29,6 +29,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		// The template escapes markup; text also shows the characters that hide or reorder what is around them.
 		"text":     printable.Line,
 		"join":     strings.Join,
+		"contains": strings.Contains,
 		"plural":   plural,
 		"runTime":  runTime,
 		"jobNames": jobNames,

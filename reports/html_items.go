@@ -22,6 +22,8 @@ type pageRow struct {
 	Steps []Step
 	// Explain is the command that tells the rest of a job that was not traced.
 	Explain string
+
+	open []*Finding
 }
 
 // soon is a job's runs in the next 24 hours.
@@ -56,10 +58,12 @@ func (p *page) addRows() {
 		p.Rows, p.byIndex[item.Index] = append(p.Rows, row), row
 		p.addSoon(row)
 	}
-	for _, f := range p.Report.Findings {
+	for i := range p.Report.Findings {
+		f := &p.Report.Findings[i]
 		p.RuleIDs = withOnce(p.RuleIDs, f.Rule)
 		for _, index := range f.Involved {
-			p.byIndex[index].Marks = withOnce(p.byIndex[index].Marks, string(f.Severity)+":"+f.Rule)
+			row := p.byIndex[index]
+			row.Marks, row.open = withOnce(row.Marks, string(f.Severity)+":"+f.Rule), append(row.open, f)
 		}
 	}
 	slices.Sort(p.RuleIDs)

@@ -108,16 +108,29 @@ func newPage(v *View) *page {
 }
 
 // addConcerns lists each ailing job once, or each skill if there are no jobs, then the findings that belong to no item.
+// A cause that jobs share is listed once, and the others among them show their next finding.
 func (p *page) addConcerns() {
 	var all []concern
-	hasJobs := p.Report.HasJobs()
+	hasJobs, listed := p.Report.HasJobs(), map[*Finding]bool{}
 	for _, row := range p.Rows {
-		if hasJobs && !row.isWork() {
+		tone := row.Health.severity()
+		if hasJobs && !row.isWork() || tone == "" {
 			continue
 		}
-		if tone := row.Health.severity(); tone != "" && row.Worst != nil {
-			all = append(all, concern{row.Key, row.Title, string(row.Health), tone, row.Worst})
+		left := slices.DeleteFunc(slices.Clone(row.open), func(f *Finding) bool { return listed[f] || f.Severity == Info && f != row.Worst })
+		if len(left) == 0 {
+			continue
 		}
+		f := slices.MaxFunc(left, func(a, b *Finding) int { return weight(a, row.Health) - weight(b, row.Health) })
+		c := concern{row.Key, row.Title, string(row.Health), tone, f}
+		if listed[f] = true; f != row.Worst {
+			c.Label, c.Tone = string(f.Severity), f.Severity
+		}
+		others := slices.DeleteFunc(slices.Clone(f.Involved), func(i int) bool { return i == row.Index || !p.byIndex[i].isWork() })
+		if len(others) > 0 {
+			c.Name += fmt.Sprintf(" and %d more", len(others))
+		}
+		all = append(all, c)
 	}
 	for i := range p.Report.Findings {
 		f := &p.Report.Findings[i]

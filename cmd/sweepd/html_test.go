@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sweepd/sweepd/reports"
 )
 
 func TestPageInABrowser(t *testing.T) {
@@ -86,26 +88,58 @@ func TestPageWithFiveThousandFindings(t *testing.T) {
 
 func TestPageFollowsTheDaemon(t *testing.T) {
 	t.Parallel()
-	f := newFolder(t, map[string]string{"cron.d/a.md": stallingJob, "cron.d/b.md": stallingJob + "\nRun `git push --force`.\n"})
+	f := newFolder(t, map[string]string{
+		"cron.d/a.md": stallingJob, "cron.d/b.md": stallingJob + "\nRun `git push --force`.\n",
+		"skills/order/SKILL.md": "---\nname: order\ndescription: Orders flour.\n---\n" + stallingJob,
+	})
 	b := f.openInBrowser(t, "")
 	d := f.startManaged(f.command("daemon", f.root))
 	report := d.awaitReport("a report", anyReport)
 	b.call("Page.navigate", fmt.Sprintf(`{"url": "http://localhost:%s/"}`, strings.TrimPrefix(d.address, "127.0.0.1:")))
-	b.await(`document.readyState == "complete" && document.querySelectorAll("#items tbody tr").length == 2`)
+	b.await(`document.readyState == "complete" && document.querySelectorAll("#items tbody tr").length == 3`)
 
-	perRule := map[string]int{}
-	for _, finding := range report.Findings {
-		perRule[finding.Rule] += len(finding.Involved)
+	for _, filter := range []struct {
+		id, value string
+		fits      func(reports.Finding) bool
+	}{
+		{"severity", "info", func(f reports.Finding) bool { return f.Severity == reports.Info }},
+		{"kind", "skill", func(f reports.Finding) bool { return strings.HasPrefix(f.Path, "skills/") }},
+		{"rule", "trigger/destructive", func(f reports.Finding) bool { return f.Rule == "trigger/destructive" }},
+	} {
+		findings, items := 0, map[string]bool{}
+		for _, finding := range report.Findings {
+			if filter.fits(finding) {
+				findings, items[finding.Item] = findings+1, true
+			}
+		}
+		if findings == 0 {
+			t.Fatalf("no finding has the %s %s", filter.id, filter.value)
+		}
+		b.enter(filter.id, filter.value)
+		b.expectVisible("#items tbody tr", len(items))
+		b.expectVisible("#findings details, #folded details", findings)
+		b.enter(filter.id, "")
 	}
-	for _, rule := range []string{"trigger/destructive", stallRule} {
-		b.enter("rule", rule)
-		b.expectVisible("#items tbody tr", perRule[rule])
-		b.expectVisible("#findings details", perRule[rule])
-	}
+	b.enter("rule", stallRule)
+	b.expectVisible("#items tbody tr", 3)
 	f.write("cron.d/a.md", calmJob)
-	b.await(`document.querySelector("#items .count").textContent == "1 of 2 match"`)
+	b.await(`document.querySelector("#items .count").textContent == "2 of 3 match"`)
 	b.expect(`document.getElementById("rule").value`, fmt.Sprintf("%q", stallRule))
 	b.expectVisible("#lost", 0)
 	d.stop()
 	b.await(`!document.getElementById("lost").hidden`)
+}
+
+func TestPageListsASharedCauseOnce(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, map[string]string{
+		"notes/steps.md": stallingJob, "cron.d/a.md": "Follow notes/steps.md.\n", "cron.d/b.md": "Count, then follow notes/steps.md.\n",
+		"cron.d/c.md": "Follow notes/steps.md. Run `git push --force`.\n",
+	})
+	b := f.openInBrowser(t, f.run("--format", "html", f.root))
+	b.expect(`[...document.querySelectorAll("#attention b")].map(e => e.textContent)`, `["a and 2 more","c"]`)
+	// Each job's view shows its own way to the finding.
+	b.eval(`[...document.querySelectorAll("#items tbody a")].find(a => a.textContent == "b").click()`)
+	b.await(`document.body.classList.contains("one")`)
+	b.expect(`["a", "b"].map(job => document.body.innerText.includes("cron.d/" + job + ".md → notes/steps.md"))`, "[false,true]")
 }

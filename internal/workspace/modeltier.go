@@ -41,6 +41,14 @@ func ModelTier(model string) (level string, known bool) {
 	return "", false
 }
 
+// IsFreeModel reports whether a name is that of a model on the owner's machine, or of a provider's free tier.
+func IsFreeModel(model string) bool {
+	name := strings.ToLower(model)
+	provider, _, _ := strings.Cut(name, "/")
+	isLocal := slices.Contains([]string{"ollama", "lmstudio", "local"}, provider) && !strings.HasSuffix(name, "cloud")
+	return isLocal || strings.HasSuffix(name, ".gguf") || strings.HasSuffix(name, ":free")
+}
+
 // parameterCount reads a size such as "8b" or "0.5b".
 func parameterCount(parts []string) (billions float64, ok bool) {
 	for _, part := range parts {

@@ -19,3 +19,14 @@ func TestModelTier(t *testing.T) {
 		}
 	}
 }
+
+func TestIsFreeModel(t *testing.T) {
+	for model, want := range map[string]bool{
+		"ollama/llama3.3:70b": true, "Qwen3-32B-Q4.gguf": true, "openrouter/deepseek/deepseek-r1:free": true,
+		"ollama/gpt-oss:120b-cloud": false, "llama3.3:70b": false, "opus": false,
+	} {
+		if IsFreeModel(model) != want {
+			t.Errorf("%s: want %v", model, want)
+		}
+	}
+}
