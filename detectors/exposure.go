@@ -41,7 +41,7 @@ func isDisposable(item *Item) bool { return item.Job != nil && item.Job.Disposab
 // attribute names the items that a finding in a document concerns, with the chain from the first of them.
 func (in *Input) attribute(finding *Finding, document workspace.Document, concerns func(*workspace.Route) bool) exposure {
 	level := idle
-	consider := func(item *Item, via []string) {
+	consider := func(item *Item, via *workspace.Chain) {
 		finding.Items = append(finding.Items, item)
 		own := attended
 		if item.Unattended() {
@@ -49,14 +49,14 @@ func (in *Input) attribute(finding *Finding, document workspace.Document, concer
 		}
 		if own > level {
 			last := len(finding.Items) - 1
-			level, finding.Via = own, via
+			level, finding.Via = own, via.Paths()
 			finding.Items[0], finding.Items[last] = finding.Items[last], finding.Items[0]
 		}
 	}
 	if owner := document.Owner; owner != nil && owner.Launches() {
-		var via []string
+		var via *workspace.Chain
 		if document.Path != owner.Place.Path {
-			via = []string{owner.Place.Path, document.Path}
+			via = (&workspace.Chain{Path: owner.Place.Path}).To(document.Path)
 		}
 		consider(owner, via)
 	}

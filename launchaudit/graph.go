@@ -3,7 +3,6 @@
 package launchaudit
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sweepd/sweepd/internal/repair"
@@ -46,8 +45,10 @@ type Library interface {
 func Link(ws *Workspace, launchers []*Item, library Library) []Finding {
 	ws.Routes, ws.Unchecked = map[*workspace.Scan][]workspace.Route{}, map[*Item][]reports.Unchecked{}
 	var findings []Finding
+	w := walk{seen: map[visit]bool{}}
 	for _, item := range launchers {
-		w := walk{ws: ws, library: library, from: item, job: item.Job, seen: map[visit]bool{}}
+		clear(w.seen)
+		w = walk{ws: ws, library: library, from: item, job: item.Job, seen: w.seen, queue: w.queue[:0]}
 		if w.job == nil {
 			w.job = &workspace.Job{Dirs: []string{ws.Base}}
 		}
@@ -91,18 +92,17 @@ type visit struct {
 }
 
 func (w *walk) run() {
-	own := workspace.Route{From: w.from, Via: []string{w.from.Place.Path}, Whole: true}
-	w.queue = []step{{owner: w.from, references: w.from.References, route: own}}
+	own := workspace.Route{From: w.from, Via: &workspace.Chain{Path: w.from.Place.Path}, Whole: true}
+	w.queue = append(w.queue, step{owner: w.from, references: w.from.References, route: own})
 	for _, scan := range w.from.Scans {
 		w.seen[visit{scan: scan}] = true
 		route := own
-		route.Via = extend(own.Via, scan.Path)
+		route.Via = own.Via.To(scan.Path)
 		w.queue = append(w.queue, step{owner: w.from, references: scan.References, route: route, isScript: scan.Role == workspace.Script})
 		w.texts = append(w.texts, reachedText{Document{Scan: scan, Owner: w.from}, route})
 	}
-	for len(w.queue) > 0 {
-		at := w.queue[0]
-		w.queue = w.queue[1:]
+	for next := 0; next < len(w.queue); next++ {
+		at := w.queue[next]
 		for _, reference := range at.references {
 			if !reference.Mentioned && at.route.Passes(reference.Spot) {
 				for _, document := range w.resolve(at, reference) {
@@ -115,7 +115,7 @@ func (w *walk) run() {
 
 func (w *walk) enter(document Document, from step, reference workspace.Reference) {
 	// A gist is kept only of a prompt, such as one that a script holds.
-	route := workspace.Route{From: w.from, Via: extend(from.route.Via, document.Path), Whole: reference.Prompt || document.Gist != nil}
+	route := workspace.Route{From: w.from, Via: from.route.Via.To(document.Path), Whole: reference.Prompt || document.Gist != nil}
 	isScript := document.Role == workspace.Script
 	if isScript {
 		route.Args = reference.Args
@@ -156,11 +156,4 @@ func (w *walk) read(text reachedText, reference workspace.Reference) {
 		use.Skill = text.Owner
 	}
 	w.loaded = append(w.loaded, use)
-}
-
-func extend(via []string, path string) []string {
-	if via[len(via)-1] == path {
-		return via
-	}
-	return append(slices.Clip(via), path)
 }

@@ -107,8 +107,8 @@ func (w *walk) missing(at step, ref workspace.Reference, format string, args ...
 func (w *walk) add(at step, ref workspace.Reference, broken *rule.Rule, message string) *Finding {
 	finding := w.findings.Add(workspace.NewFinding(broken, ref.Place, message))
 	finding.Key, finding.Owner, finding.Items = w.show(ref.Name), at.owner, []*Item{w.from}
-	if finding.Unattended = w.from.Unattended(); len(at.route.Via) > 1 {
-		finding.Via = at.route.Via
+	if finding.Unattended = w.from.Unattended(); at.route.Via.Before != nil {
+		finding.Via = at.route.Via.Paths()
 	}
 	return finding
 }

@@ -158,7 +158,7 @@ func deadLinks(ws *Workspace, library Library) (findings []Finding) {
 // tie makes a finding one of the job that a route leads from.
 func tie(f *Finding, route workspace.Route) {
 	if f.Items = append(f.Items, route.From); f.Via == nil {
-		f.Via = route.Via
+		f.Via = route.Via.Paths()
 	}
 	f.Unattended = f.Unattended || route.From.Unattended()
 }

@@ -37,10 +37,10 @@ func Trace(ws *Workspace, item *Item, library Library) (chains [][]string, steps
 		}
 	}
 	for _, routes := range own.Routes {
-		reach(routes[0].Via)
+		reach(routes[0].Via.Paths())
 	}
 	for _, text := range w.texts {
-		if reach(text.route.Via); text.Orders == nil {
+		if reach(text.route.Via.Paths()); text.Orders == nil {
 			continue
 		}
 		for _, order := range text.Orders() {

@@ -7,16 +7,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/runtimes"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
-	"github.com/sweepd/sweepd/internal/runtimes/skill"
-	"github.com/sweepd/sweepd/internal/text/frontmatter"
-	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/wording/reference"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
@@ -37,6 +33,7 @@ type library struct {
 	// skills maps a skill's folder to its item; skillsNamed maps a name to main files.
 	skills      map[string]*workspace.Item
 	skillsNamed map[string][]string
+	skillsFound map[string]skillFiles
 	namesRead   bool
 	exists      map[string]bool
 	// unreviewed is why the model first failed to read a prompt.
@@ -47,24 +44,33 @@ func newLibrary(d *discovery, c *cache) *library {
 	return &library{
 		discovery: d, cache: c, ws: &workspace.Workspace{Base: d.base, Problems: d.problems, BuiltInCommands: runtimes.BuiltInCommands()}, bounds: newBounds(d.cfg),
 		byPath: map[string][]workspace.Document{}, byID: map[files.ID]string{}, skills: map[string]*workspace.Item{}, exists: map[string]bool{},
+		skillsFound: map[string]skillFiles{},
 	}
 }
 
-// addAll reads the entries on every core and adds them in order.
-func (l *library) addAll(ctx context.Context, entries []reader.Entry, progress func(done, total int)) error {
+// onEveryCore calls work with each number below count, until ctx ends.
+func onEveryCore(ctx context.Context, count int, work func(i int)) {
 	const mostWorkers = 8
-	units := make([]*unit, len(entries))
-	var next, done atomic.Int64
+	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(entries) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				units[i] = l.cache.get(unitKey{Entry: entries[i]})
-				progress(int(done.Add(1)), len(entries))
+			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				work(i)
 			}
 		})
 	}
 	workers.Wait()
+}
+
+// addAll reads the entries on every core and adds them in order.
+func (l *library) addAll(ctx context.Context, entries []reader.Entry, progress func(done, total int)) error {
+	units := make([]*unit, len(entries))
+	var done atomic.Int64
+	onEveryCore(ctx, len(entries), func(i int) {
+		units[i] = l.cache.get(unitKey{Entry: entries[i]})
+		progress(int(done.Add(1)), len(entries))
+	})
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -199,57 +205,4 @@ func (l *library) Folders(dir string) (folders []string) {
 		}
 	}
 	return folders
-}
-
-// Skills implements launchaudit.Library. Folder names come first, so that a gate need not open every skill.
-func (l *library) Skills(name string) (live, archived []string) {
-	if l.skillsNamed == nil {
-		l.skillsNamed = map[string][]string{}
-		for dir, main := range l.skillFiles {
-			l.skillsNamed[skillKey(filepath.Base(dir))] = append(l.skillsNamed[skillKey(filepath.Base(dir))], main)
-		}
-	}
-	key := skillKey(name)
-	if l.skillsNamed[key] == nil && !l.namesRead {
-		l.indexDeclaredNames()
-	}
-	slices.Sort(l.skillsNamed[key])
-	for _, main := range l.skillsNamed[key] {
-		if skill.IsRetired(l.entryFor(main)) {
-			archived = append(archived, main)
-		} else {
-			live = append(live, main)
-		}
-	}
-	return live, archived
-}
-
-// indexDeclaredNames adds the names that skills give themselves, where no folder has that name.
-func (l *library) indexDeclaredNames() {
-	l.namesRead = true
-	declared := map[string][]string{}
-	for dir, main := range l.skillFiles {
-		name := ""
-		if item := l.skills[dir]; item != nil {
-			name = item.ID
-		} else if head, err := files.NewTracker(l.cache.overlay).Head(main, 8<<10); err == nil && !strings.Contains(head, "name: "+filepath.Base(dir)+"\n") {
-			_, keys, _ := frontmatter.Parse(source.FromString(head))
-			name = keys.Get("name").String()
-		}
-		if key := skillKey(name); l.skillsNamed[key] == nil {
-			declared[key] = append(declared[key], main)
-		}
-	}
-	for key, mains := range declared {
-		l.skillsNamed[key] = mains
-	}
-}
-
-func skillKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == '_' {
-			return '-'
-		}
-		return r
-	}, strings.ToLower(name))
 }

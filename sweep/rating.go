@@ -15,7 +15,8 @@ func (c *cache) rateFollowed(ws *workspace.Workspace, b *bounds) {
 		var rating *reports.Capability
 		for _, route := range ws.Routes[document.Scan] {
 			own := route.From.Classification.Capability
-			isPage := document.Role <= workspace.Note && len(route.Via) == 2
+			isOneStep := route.Via.Before != nil && route.Via.Before.Before == nil
+			isPage := document.Role <= workspace.Note && isOneStep
 			if !isPage || own == nil || !own.PointsOn || b.excludes(document.Path) {
 				continue
 			}

@@ -56,11 +56,12 @@ func (c *cache) again(start workspace.Place, visit func(*scanner, workspace.Text
 	}
 }
 
-func placeReferences(text workspace.Text, found []reference.Found) (placed []workspace.Reference) {
+func placeReferences(text workspace.Text, found []reference.Found) []workspace.Reference {
+	placed, placeAt := make([]workspace.Reference, 0, len(found)), workspace.Placer(text.Path, text.Text, len(found))
 	for _, f := range found {
 		f.Name, f.Place = strings.Clone(secret.RedactFound(f.Name)), workspace.Place{Path: text.Path}
 		if f.Required || f.Target == workspace.ToSkill || f.Target == workspace.ToSlash {
-			f.Place = workspace.PlaceIn(text.Path, text.Text, f.Start, f.End)
+			f.Place = placeAt(f.Start, f.End)
 		}
 		placed = append(placed, f.Reference)
 	}

@@ -39,10 +39,13 @@ type scanner struct {
 }
 
 // readers hold a scanner's buffers. A prompt's gist needs every sentence, so promptReader skips no block.
-type readers struct{ reader, promptReader, orderReader *passage.Reader }
+type readers struct {
+	reader, promptReader, orderReader *passage.Reader
+	references                        []reference.Found
+}
 
 func newReaders(matcher *triggers.Matcher) *readers {
-	r := &readers{matcher.NewReader(), matcher.NewReader(), matcher.NewReader()}
+	r := &readers{reader: matcher.NewReader(), promptReader: matcher.NewReader(), orderReader: matcher.NewReader()}
 	r.reader.SkipsDullBlocks, r.promptReader.IsPrompt = true, true
 	return r
 }
@@ -101,7 +104,7 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 	scan := &workspace.Scan{Path: text.Path, Role: text.Role, Start: workspace.Place{Path: text.Path, Line: at.Line, Column: at.Column}}
 	kept := keeper{counts: map[string]int{}}
 	kept.add(triggers.InBytes(text.Content))
-	var references []reference.Found
+	references := s.references[:0]
 	limits, find := limits{text: text, scan: scan}, reference.In
 	if s.isIdlePage(text, owner) {
 		find, scan.Followed = reference.Links, s.cache.followedAt(scan.Start)
@@ -131,8 +134,11 @@ func (s *scanner) scan(text workspace.Text, owner *workspace.Item) ([]triggers.M
 			triggers.Excuse(kept.matches, scan.Gist)
 		}
 	}
+	s.references = references
 	s.noteOrders(scan, text, owner)
-	scan.References = append(text.References, placeReferences(text, references)...)
+	if scan.References = placeReferences(text, references); len(text.References) > 0 {
+		scan.References = slices.Concat(text.References, scan.References)
+	}
 	for _, m := range kept.firstDropped {
 		severity := reports.Warning
 		if m.Reason != "" {
@@ -156,8 +162,8 @@ func (s *scanner) open(reader *passage.Reader, text workspace.Text) (*markdown.D
 		return nil, reader.Script(text.Content, passage.Program)
 	}
 	doc := markdown.Parse(text.Content)
-	for i := range doc.Blocks {
-		doc.Blocks[i].Quoted = doc.Blocks[i].Quoted && !s.quotesAreLive
+	if s.quotesAreLive {
+		doc = doc.Unquoted()
 	}
 	return doc, reader.Markdown(doc, s.examples)
 }

@@ -42,7 +42,7 @@ func (m *Matcher) buildPrefilter() error {
 	}
 	f.rows = newRows(len(m.wordings), m.lexicon.Words())
 	f.always, f.inCode = f.newRow(), make(row, f.width)
-	costs := map[*english.Set]int{}
+	costs := make([]int, m.lexicon.Sets())
 	for i, w := range m.wordings {
 		if w.inCode {
 			f.inCode[i/64] |= 1 << (i % 64)
@@ -70,12 +70,12 @@ func (m *Matcher) buildPrefilter() error {
 }
 
 // commonness weighs how often a sentence will pass a test for the group by chance.
-func commonness(group []*english.Set, known map[*english.Set]int) (total int) {
+func commonness(group []*english.Set, known []int) (total int) {
 	for _, set := range group {
-		if _, ok := known[set]; !ok {
-			known[set] = weigh(set, (*english.Set).Keys)
+		if known[set.ID()] == 0 {
+			known[set.ID()] = weigh(set, (*english.Set).Keys)
 		}
-		total += known[set]
+		total += known[set.ID()]
 	}
 	return total
 }

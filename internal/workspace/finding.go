@@ -23,6 +23,20 @@ func FileStart(path string) Place { return Place{Path: path, Line: 1, Column: 1}
 
 // PlaceIn locates text.Content[start:end]. Credentials in the excerpt are masked.
 func PlaceIn(path string, text source.Text, start, end int) Place {
+	return placeIn(path, text, start, end, secret.Redact)
+}
+
+// Placer is PlaceIn for count places in one text. Where they are many, it searches the text for credentials only once.
+func Placer(path string, text source.Text, count int) func(start, end int) Place {
+	const searchedPerPlace = 300
+	mask := secret.Redact
+	if len(text.Content) < count*searchedPerPlace && mask(text.Content) == text.Content {
+		mask = func(window string) string { return window }
+	}
+	return func(start, end int) Place { return placeIn(path, text, start, end, mask) }
+}
+
+func placeIn(path string, text source.Text, start, end int, mask func(string) string) Place {
 	// The margin lets a credential that the excerpt cuts through be recognised.
 	const context, longestMark, margin, earlierLines = 80, 240, 4 << 10, 300
 	content := text.Content
@@ -40,7 +54,7 @@ func PlaceIn(path string, text source.Text, start, end int) Place {
 		kept := max(lineStart-earlierLines, 0)
 		window, start, end, lineEnd, lineStart = window[kept:lineEnd], start-kept, end-kept, lineEnd-kept, lineStart-kept
 	}
-	window = secret.Redact(window)
+	window = mask(window)
 	first, last := max(lineStart, start-context), min(lineEnd, end+context)
 	excerpt := &reports.Excerpt{
 		Before: strings.TrimLeft(valid(window[first:start]), " \t"),

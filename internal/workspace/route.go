@@ -12,12 +12,34 @@ import (
 // Route is how a launching item reaches a document.
 type Route struct {
 	From *Item
-	// Via lists the files from the item's own to the document's.
-	Via []string
+	Via  *Chain
 	// Args are what the document, a script, is given.
 	Args []string
 	// Whole marks a prompt, of which no section is passed by.
 	Whole bool
+}
+
+// Chain is the files from an item's own to a document's. Chains share their beginnings, since there can be one for each job and file.
+type Chain struct {
+	Path   string
+	Before *Chain
+}
+
+// To extends the chain, unless it ends at path already.
+func (c *Chain) To(path string) *Chain {
+	if c.Path == path {
+		return c
+	}
+	return &Chain{path, c}
+}
+
+// Paths lists the files, the item's own first.
+func (c *Chain) Paths() (paths []string) {
+	for ; c != nil; c = c.Before {
+		paths = append(paths, c.Path)
+	}
+	slices.Reverse(paths)
+	return paths
 }
 
 // Passes reports whether the item's path goes through a spot of the document.

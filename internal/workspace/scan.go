@@ -83,20 +83,20 @@ const (
 
 // Reference is a skill, file or folder that a text or an item names.
 type Reference struct {
-	Target Target
-	Name   string
-	Place  Place
-	Spot   passage.Spot
+	Name  string
+	Place Place
+	Spot  passage.Spot
 	// Args are what a script is given. A name in that script may stand for one of them as $1.
 	Args []string
+	// Aliases are the other names by which the words may mean a skill.
+	Aliases []string
+	Target  Target
 	// Required is false for what is followed if it resolves, and else ignored.
 	Required bool
 	// Mentioned marks a link that the reader is not told to follow.
 	Mentioned bool
 	// Prompt marks a file whose whole text is handed to an agent.
 	Prompt bool
-	// Aliases are the other names by which the words may mean a skill.
-	Aliases []string
 	// Declared marks a name in a field of the job, where there is no doubt about what is meant.
 	Declared bool
 	// Opens marks the first word of a text.

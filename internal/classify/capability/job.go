@@ -74,6 +74,16 @@ var givenCommand = sync.OnceValue(func() *regexp.Regexp {
 		`(?i:run|execute)[^\n]{0,80}\.(?:sh|py|mjs|js|ts|ps1)\b`)
 })
 
+// hasExtension spares givenCommand the prompts that name no file.
+func hasExtension(text string) bool {
+	for _, after, found := strings.Cut(text, "."); found; _, after, found = strings.Cut(after, ".") {
+		if after != "" && after[0] > ' ' {
+			return true
+		}
+	}
+	return false
+}
+
 // jobEvidence is what a job's prompt shows.
 type jobEvidence struct {
 	score  [jobKinds]float64
@@ -98,7 +108,7 @@ func gatherJob(prompt string) *jobEvidence {
 			e.quotes[cue.kind] = append(e.quotes[cue.kind], strconv.Quote(strings.ToLower(prose[hit.Start:hit.End])))
 		}
 	})
-	if givenCommand().MatchString(prompt[:min(len(prompt), ratedBytes)]) {
+	if start := prompt[:min(len(prompt), ratedBytes)]; hasExtension(start) && givenCommand().MatchString(start) {
 		e.score[relay] += 3
 	}
 	return e

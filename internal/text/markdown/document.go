@@ -61,12 +61,36 @@ type Document struct {
 	fences []fence
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// workbench is what one goroutine parses with. It keeps its last document, since the classifiers and the rules read a text in turn.
+type workbench struct {
+	buffer  bytes.Buffer
+	content string
+	doc     *Document
+}
 
-// Parse splits content, which has no front matter, into blocks.
+var workbenches = sync.Pool{New: func() any { return new(workbench) }}
+
+// Parse splits content, which has no front matter, into blocks. The document may be shared, and must not be changed.
 func Parse(content string) *Document {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
+	w := workbenches.Get().(*workbench)
+	defer workbenches.Put(w)
+	if w.doc == nil || w.content != content {
+		w.doc, w.content = parse(content, &w.buffer), content
+	}
+	return w.doc
+}
+
+// Unquoted returns the document with its blockquotes as ordinary text.
+func (d *Document) Unquoted() *Document {
+	plain := *d
+	plain.Blocks = slices.Clone(d.Blocks)
+	for i := range plain.Blocks {
+		plain.Blocks[i].Quoted = false
+	}
+	return &plain
+}
+
+func parse(content string, buffer *bytes.Buffer) *Document {
 	buffer.Reset()
 	content = WithLineBreaks(content)
 	buffer.WriteString(content)

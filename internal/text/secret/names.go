@@ -117,6 +117,9 @@ func (s *search) linkAfter(start, end int) (link, int) {
 // atName masks the value of an assignment, a header, a long flag or a query's parameter.
 func (s *search) atName(start, end int) {
 	name := s.text[start:end]
+	if s.isRunningText(name, end) {
+		return
+	}
 	how, at := s.linkAfter(start, end)
 	isProse := how == byBlank && !strings.EqualFold(name, "password") && !strings.EqualFold(name, "bearer")
 	if how == unlinked || isProse || s.atHeader(name, how, at) {
@@ -135,6 +138,13 @@ func (s *search) atName(start, end int) {
 	if v := s.valueAt(at, stops); v.text != "" && s.isCredential(v, role, how) {
 		s.maskValue(v)
 	}
+}
+
+// isRunningText spares most words the search for a link: a plain word with another after it introduces nothing.
+func (s *search) isRunningText(name string, end int) bool {
+	next := s.text[end:min(end+3, len(s.text))]
+	isBeforeWord := len(next) == 3 && next[0] == ' ' && isTokenByte[next[1]] && next != " is"
+	return isBeforeWord && name[0] != '-' && !strings.EqualFold(name, "password") && !strings.EqualFold(name, "bearer")
 }
 
 // states are the words that say how things stand with a credential.

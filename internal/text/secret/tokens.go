@@ -80,7 +80,12 @@ func hasAny(text string, parts ...string) bool {
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	for _, prefix := range prefixes {
+		if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 func isToken(c byte) bool { return isTokenByte[c] }

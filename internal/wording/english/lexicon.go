@@ -82,12 +82,22 @@ type entry struct {
 type Set struct {
 	id int
 	// parts are the classes that this one includes, and theirs. They are consulted, not copied, to keep start-up short.
-	parts              []*Set
+	// whole is the set itself, and then its parts.
+	parts, whole       []*Set
 	globs              []string
 	shapes, globShapes Shape
 	starts             []*Word
 	keys               []*Word
 	rests              []continuation
+	// anyPart and anyShape stand for the set and its parts together, as inSets does for a word.
+	anyPart  [4]uint64
+	anyShape Shape
+}
+
+// mayStartAt is false for nearly every token that no entry of the set starts with.
+func (s *Set) mayStartAt(token *Token) bool {
+	in := &token.Word.inSets
+	return in[0]&s.anyPart[0]|in[1]&s.anyPart[1]|in[2]&s.anyPart[2]|in[3]&s.anyPart[3] != 0 || token.Shape&s.anyShape != 0
 }
 
 type member struct {
@@ -96,7 +106,10 @@ type member struct {
 }
 
 // Parts lists the set and the classes that it includes. Starts, Keys and Shapes each speak of one part.
-func (s *Set) Parts() []*Set { return append([]*Set{s}, s.parts...) }
+func (s *Set) Parts() []*Set { return s.whole }
+
+// ID is small and dense, for tables indexed by set.
+func (s *Set) ID() int { return s.id }
 
 // Starts lists the words that an entry of the set can start with.
 func (s *Set) Starts() []*Word { return s.starts }
@@ -149,6 +162,9 @@ func NewLexicon() *Lexicon {
 
 // Words is one more than the highest word ID.
 func (l *Lexicon) Words() int { return len(l.words) + 1 }
+
+// Sets is one more than the highest set ID.
+func (l *Lexicon) Sets() int { return l.sets }
 
 // Class finds a class by name, or returns nil.
 func (l *Lexicon) Class(name string) *Set { return l.named[name] }
@@ -228,6 +244,11 @@ func (l *Lexicon) NewSet(entries []string, inflection Inflection) (*Set, error) 
 		default:
 			l.register(set, member{strings.ToLower(text), inflection})
 		}
+	}
+	set.whole = append([]*Set{set}, set.parts...)
+	for _, part := range set.whole {
+		set.anyPart[part.id>>6&3] |= 1 << (part.id & 63)
+		set.anyShape |= part.Shapes()
 	}
 	return set, nil
 }

@@ -90,7 +90,7 @@ func (s *Sentence) Is(i int, set *Set) bool { return s.Match(i, set) > i }
 
 // Match returns the end of the longest entry of set that starts at token i, or -1.
 func (s *Sentence) Match(i int, set *Set) int {
-	if i < 0 || i >= len(s.Tokens) {
+	if i < 0 || i >= len(s.Tokens) || !set.mayStartAt(&s.Tokens[i]) {
 		return -1
 	}
 	end := s.matchPart(i, set)

@@ -125,6 +125,21 @@ func fieldBits(index int, field string) (uint64, error) {
 	if field == "" {
 		return 0, nil // it held special days only
 	}
+	if field == "*" {
+		return wholeFields()[index], nil
+	}
+	return parseField(index, field)
+}
+
+// wholeFields spares the parser the commonest field.
+var wholeFields = sync.OnceValue(func() (bits [6]uint64) {
+	for index := range bits {
+		bits[index], _ = parseField(index, "*")
+	}
+	return bits
+})
+
+func parseField(index int, field string) (uint64, error) {
 	if !listShape().MatchString(field) {
 		return 0, errMalformed
 	}

@@ -112,8 +112,10 @@ func Any(text string, dialect Dialect) (*Schedule, error) {
 	if dialect.whole != nil {
 		return dialect.whole(text)
 	}
-	if at, err := Time(text, time.UTC); err == nil {
-		return At(at), nil
+	if !strings.Contains(text, "*") {
+		if at, err := Time(text, time.UTC); err == nil {
+			return At(at), nil
+		}
 	}
 	if text == "" || strings.ContainsAny(text[:1], "0123456789*@,?-/") || strings.Contains(text, "TZ=") {
 		if period, err := Duration(text); err == nil {
