@@ -37,7 +37,12 @@ func (c *Config) AddWaivers(waivers []Waiver) (path string, err error) {
 	if len(c.Files) == 0 {
 		return "", errors.New("these settings were not loaded from a place that a waiver could be written to")
 	}
-	path = c.waiverFile()
+	// The user's file is read for every workspace, and another may have the same fingerprint. Any other file goes wherever its root does.
+	if path, waivers = c.waiverFile(), slices.Clone(waivers); path != UserFile() {
+		for i := range waivers {
+			waivers[i].Path = ""
+		}
+	}
 	if err := appendWaivers(path, waivers); err != nil {
 		return "", fmt.Errorf("cannot add a waiver to %s: %w", path, err)
 	}

@@ -28,7 +28,7 @@ var causes = []cause{
 		"Give the job a model that exists and that its settings allow. A job can keep the one that it was made with."},
 	{reports.QuotaSpent, `\b(402|429)\b|quota|rate.?limit|usage limit|(hit|reached) (your|the) .{0,20}limit|credit|billing|insufficient.(funds|balance)|overloaded|cooldown`,
 		"Check the provider's plan and balance. Run the job less often or on a smaller model if it keeps reaching the limit."},
-	{reports.LoginFailed, `\b40[13]\b|auth(entication|orization|\b)|unauthori[sz]ed|api.?key|(token|session|login).{0,30}(expired|invalid|revoked|refresh)|log ?in\b|logged in|credential`,
+	{reports.LoginFailed, `\b40[13]\b|auth(entication|orization|\b)|unauthori[sz]ed|api.?key|(token|session|login).{0,30}(expired|invalid|revoked|refresh)|invalid_grant|log ?in\b|logged in|credential`,
 		"Log in again or renew the key, as the user that the scheduler runs as."},
 	{reports.TimedOut, `timed? ?out|deadline exceeded|etimedout`,
 		"See where the run spends its time. If the work needs longer, raise the job's time limit or split the job."},

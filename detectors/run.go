@@ -134,7 +134,7 @@ func (in *Input) detectOutcome(item *Item, found *findings) bool {
 	outputPlace := cmp.Or(runs.OutputPlace, runs.Place)
 	untold := ""
 	if runs.Untold {
-		untold = "; its results are delivered to nobody, so nobody is being told"
+		untold = "; nobody is being told"
 	}
 	switch question := openQuestion(item); {
 	case runs.Denial != "" && runs.Failures < streak:

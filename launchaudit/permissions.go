@@ -56,9 +56,10 @@ func (w *walk) refusals() (all []refusal) {
 			if text.Owner != nil && text.Owner.Skill != nil {
 				step.Skill = text.Owner
 			}
-			ruling := w.job.Policy.Rule(step)
+			ruling := ruleOn(w.job.Policy, order, step)
 			ruling.Because, ruling.Grant = w.showPaths(ruling.Because), w.showPaths(ruling.Grant)
 			switch {
+			case ruling.Outcome == workspace.Uncertain && order.IsWrite:
 			case ruling.Outcome == workspace.Uncertain:
 				w.leaveUnchecked(reports.Permissions, "whether its commands may run is not known, because "+ruling.Because)
 			case ruling.Outcome == workspace.Denied, ruling.Outcome == workspace.Waits && !w.from.Attended:
@@ -67,6 +68,17 @@ func (w *walk) refusals() (all []refusal) {
 		}
 	}
 	return all
+}
+
+// ruleOn is never firm about a step that is given in plain words.
+func ruleOn(policy workspace.Policy, order workspace.Order, step workspace.Step) (ruling workspace.Ruling) {
+	if !order.IsWrite {
+		ruling = policy.Rule(step)
+	} else if writes, ok := policy.(workspace.WritePolicy); ok {
+		ruling = writes.RuleOnWrite(step)
+	}
+	ruling.Doubtful = ruling.Doubtful || order.IsUnmarked || order.IsWrite
+	return ruling
 }
 
 // showPaths shortens the paths in a sentence as the rest of the report does.
@@ -108,6 +120,9 @@ func (w *walk) reportRefusals(same []refusal) {
 	what := "The step"
 	if first.Optional {
 		what = "The optional step"
+	}
+	if first.IsWrite {
+		what += " of writing"
 	}
 	message := fmt.Sprintf("%s %s %s, because %s", what, commands[0], fate, first.Because)
 	if others := commands[1:]; len(others) > 0 {

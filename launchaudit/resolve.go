@@ -99,7 +99,12 @@ func candidatePaths(ref workspace.Reference, owner *Item, jobDirs []string) (pat
 }
 
 func (w *walk) missing(at step, ref workspace.Reference, format string, args ...any) {
-	if finding := w.add(at, ref, rule.LaunchMissingReference, fmt.Sprintf(format, args...)); !ref.Declared {
+	isSaid := slices.ContainsFunc(w.findings, func(f Finding) bool { return f.Rule == rule.LaunchMissingReference && f.Key == w.show(ref.Name) })
+	switch finding := w.add(at, ref, rule.LaunchMissingReference, fmt.Sprintf(format, args...)); {
+	case ref.Declared:
+	case isSaid && at.owner == w.from:
+		finding.As(reports.Info)
+	default:
 		finding.As(reports.Warning)
 	}
 }

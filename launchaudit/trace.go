@@ -46,8 +46,10 @@ func Trace(ws *Workspace, item *Item, library Library) (chains [][]string, steps
 		for _, order := range text.Orders() {
 			if ruling, ok := asked.rulings[order.Command]; ok && text.route.Passes(order.Spot) {
 				ruling.Because, ruling.Grant = w.showPaths(ruling.Because), w.showPaths(ruling.Grant)
+				if delete(asked.rulings, order.Command); order.IsWrite {
+					order.Command = "(write) " + order.Command
+				}
 				steps = append(steps, RuledStep{order, ruling})
-				delete(asked.rulings, order.Command)
 			}
 		}
 	}
@@ -61,12 +63,24 @@ type recorder struct {
 	rulings map[string]workspace.Ruling
 }
 
-// Rule implements workspace.Policy. A command that is refused anywhere counts as refused.
+// Rule implements workspace.Policy.
 func (r *recorder) Rule(step workspace.Step) workspace.Ruling {
-	ruling := workspace.Ruling{Outcome: workspace.Uncertain, Because: "sweepd knows no permission settings for this job"}
-	if r.policy != nil {
-		ruling = r.policy.Rule(step)
+	if r.policy == nil {
+		return r.note(step, workspace.Ruling{Outcome: workspace.Uncertain, Because: "sweepd knows no permission settings for this job"})
 	}
+	return r.note(step, r.policy.Rule(step))
+}
+
+// RuleOnWrite implements workspace.WritePolicy.
+func (r *recorder) RuleOnWrite(step workspace.Step) workspace.Ruling {
+	if writes, ok := r.policy.(workspace.WritePolicy); ok {
+		return r.note(step, writes.RuleOnWrite(step))
+	}
+	return workspace.Ruling{}
+}
+
+// note counts a step that is refused anywhere as refused.
+func (r *recorder) note(step workspace.Step, ruling workspace.Ruling) workspace.Ruling {
 	if r.rulings[step.Command].Outcome == workspace.Allowed {
 		r.rulings[step.Command] = ruling
 	}

@@ -121,6 +121,15 @@ func (r *Report) Find(name string) []int {
 	return nil
 }
 
+// NameOf returns the item's id, with its path before it if another item has that id too.
+func (r *Report) NameOf(index int) string {
+	item := &r.Items[index]
+	if len(r.Find(item.ID)) > 1 {
+		return item.Path + "#" + item.ID
+	}
+	return item.ID
+}
+
 // fact is one labelled line about an item, the same in the terminal and on the page.
 type fact struct{ Label, Text string }
 

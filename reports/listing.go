@@ -21,7 +21,7 @@ type group struct {
 	path     string
 	findings []*Finding
 	// cause is set for failing jobs that share one.
-	cause Diagnosis
+	cause string
 }
 
 func (item *Item) isWork() bool { return item.Kind == "job" || item.Kind == "queue" }

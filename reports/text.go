@@ -23,7 +23,7 @@ func writeText(w io.Writer, v *View) error {
 		t.jobsFirst()
 		t.setAside(report.Suppressed, report.Skipped)
 		t.outcomes(v.Plan.Actions)
-		if len(report.Items) == 0 && len(report.Findings) == 0 {
+		if len(report.Items)+len(report.Findings)+len(report.Suppressed) == 0 {
 			t.line("Nothing to sweep in %s.", t.paint("", strings.Join(report.Roots, ", ")))
 			t.labelled("", "Looked for:", strings.Join(v.LookedFor, "; ")+".")
 		} else {

@@ -98,11 +98,23 @@ func covers(waiver config.Waiver, f *workspace.Finding, base string) bool {
 		(matches(waiver.Path, workspace.Relative(base, f.Place.Path)) || matches(waiver.Path, f.Place.Path))
 }
 
-func (a *acceptances) idleWaivers(now time.Time) (findings []workspace.Finding) {
+func subjectOf(waiver config.Waiver) string {
+	return strings.Join(strings.Fields(strings.Join([]string{waiver.Rule, waiver.Path, waiver.Item, waiver.Fingerprint}, " ")), " on ")
+}
+
+// idleWaivers leaves out a waiver that has been renewed, and one for a file of another workspace.
+func (a *acceptances) idleWaivers(now time.Time, inRoots func(path string) bool) (findings []workspace.Finding) {
+	inForce := map[string]bool{}
+	for _, waiver := range a.waivers {
+		inForce[subjectOf(waiver)] = inForce[subjectOf(waiver)] || !hasExpired(waiver, now)
+	}
 	for i, waiver := range a.waivers {
-		subject := strings.Join(strings.Fields(strings.Join([]string{waiver.Rule, waiver.Path, waiver.Item, waiver.Fingerprint}, " ")), " on ")
+		subject := subjectOf(waiver)
+		isElsewhere := waiver.Fingerprint != "" && filepath.IsAbs(waiver.Path) && !inRoots(waiver.Path)
 		f := workspace.Finding{Place: workspace.Place{Path: waiver.File, Line: waiver.Line, Column: 1}, Key: subject}
 		switch {
+		case isElsewhere, hasExpired(waiver, now) && inForce[subject]:
+			continue
 		case hasExpired(waiver, now):
 			f.Rule, f.Message = rule.WaiverExpired, fmt.Sprintf("The waiver for %s expired on %s", subject, waiver.Expires)
 		case !a.used[i]:

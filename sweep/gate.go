@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -106,6 +107,9 @@ func (s *Sweeper) place(candidate *Candidate, request *Request) (path string, fr
 		name = "stdin"
 	}
 	placed := runtimes.PlaceCandidate(base, s.cfg.Roots, name, file.Text)
+	if placed.Fault != "" {
+		return "", false, errors.New(placed.Fault)
+	}
 	path = freePath(placed, request.candidates)
 	if placed.IsJob {
 		candidate.Content, request.lone[path] = []byte(placed.Before+file.Text+placed.After), strings.Count(placed.Before, "\n")

@@ -58,7 +58,7 @@ func (s *Sweeper) judge(findings []workspace.Finding, ws *workspace.Workspace, a
 	}
 	// The gate sees only part of the workspace, so it cannot tell that a waiver is unused.
 	if request.candidates == nil && len(s.cfg.Waivers) > 0 {
-		for _, f := range accepted.idleWaivers(request.Now) {
+		for _, f := range accepted.idleWaivers(request.Now, s.inRoots) {
 			weigh(f)
 		}
 		sortFindings(result.open)
@@ -82,11 +82,11 @@ func sortFindings(findings []workspace.Finding) []workspace.Finding {
 func merge(sorted []workspace.Finding) []workspace.Finding {
 	kept := sorted[:0]
 	for _, f := range sorted {
-		if len(kept) == 0 || !isSame(&kept[len(kept)-1], &f) {
+		last := twinOf(&f, kept)
+		if last == nil {
 			kept = append(kept, f)
 			continue
 		}
-		last := &kept[len(kept)-1]
 		if f.Severity.Rank() > last.Severity.Rank() {
 			*last, f = f, *last
 		}
@@ -102,6 +102,17 @@ func merge(sorted []workspace.Finding) []workspace.Finding {
 		last.Items, last.Unattended = items, last.Unattended || f.Unattended
 	}
 	return kept
+}
+
+// twinOf looks among the last few findings, since one job's may differ from those of the jobs before and after it.
+func twinOf(f *workspace.Finding, kept []workspace.Finding) *workspace.Finding {
+	const reach = 8
+	for i := len(kept) - 1; i >= max(len(kept)-reach, 0); i-- {
+		if isSame(&kept[i], f) {
+			return &kept[i]
+		}
+	}
+	return nil
 }
 
 func isSame(a, b *workspace.Finding) bool {

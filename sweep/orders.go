@@ -30,7 +30,7 @@ func (c *cache) ordersAt(start workspace.Place) (orders []workspace.Order) {
 }
 
 func (s *scanner) orders(text workspace.Text, isPrompt bool) (orders []workspace.Order) {
-	if !strings.Contains(text.Content, "`") && !strings.Contains(text.Content, "~~~") {
+	if !isPrompt && !strings.Contains(text.Content, "`") && !strings.Contains(text.Content, "~~~") {
 		return nil
 	}
 	s.orderReader.IsPrompt = isPrompt
@@ -38,6 +38,7 @@ func (s *scanner) orders(text workspace.Text, isPrompt bool) (orders []workspace
 		orders = append(orders, workspace.Order{
 			Command: strings.Clone(found.Command), Place: workspace.PlaceIn(text.Path, text.Text, found.Start, found.End),
 			Spot: found.Spot, Optional: found.Optional, AtLoad: found.AtLoad,
+			IsUnmarked: found.Kind == order.Unmarked, IsWrite: found.Kind == order.Write,
 		})
 	}
 	return orders

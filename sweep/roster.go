@@ -1,13 +1,13 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/bmatcuk/doublestar/v4"
+	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/state"
@@ -34,7 +34,7 @@ func (s *Sweeper) callRoll(lib *library, request Request) (*rollCall, []workspac
 		reason := "it cannot be used, so jobs that have vanished go unnoticed: " + err.Error()
 		lib.skipped = append(lib.skipped, reports.Skipped{Path: filepath.Join(s.cfg.StateDir, state.RosterFile), Reason: reason})
 	}
-	roll := &rollCall{before: *before, after: state.Roster{Roots: s.cfg.Roots, Stores: recurringJobs(lib.ws)}}
+	roll := &rollCall{before: *before, after: state.Roster{Roots: s.cfg.Roots, Stores: recurringJobs(lib.ws), Emptied: map[string]time.Time{}}}
 	for i := range lib.ws.Problems {
 		if problem := &lib.ws.Problems[i]; problem.LeavesGap() {
 			roll.unread = append(roll.unread, problem.Place.Path)
@@ -54,9 +54,12 @@ func (s *Sweeper) callRoll(lib *library, request Request) (*rollCall, []workspac
 		if roll.after.Stores[store] != nil || hasMoved || len(had) < 2 {
 			continue
 		}
-		if roll.after.Stores[store] = had; s.isSwept(store) && !roll.isUnread(store) {
-			message := fmt.Sprintf("It had %d enabled recurring jobs, and now has none", len(had))
-			findings = append(findings, workspace.NewFinding(rule.StoreEmptied, workspace.FileStart(store), message))
+		roll.after.Stores[store], roll.after.Emptied[store] = had, cmp.Or(before.Emptied[store], request.Now.UTC().Truncate(time.Second))
+		if s.inRoots(store) && !lib.isExcludedPath(lib.entryFor(store)) && !roll.isUnread(store) {
+			f := workspace.NewFinding(rule.StoreEmptied, workspace.FileStart(store), fmt.Sprintf("It had %d enabled recurring jobs, and now has none", len(had)))
+			// A waiver of one emptying must not hide the next.
+			f.Key = roll.after.Emptied[store].Format(time.RFC3339)
+			findings = append(findings, f)
 		}
 	}
 	return roll, findings
@@ -74,13 +77,6 @@ func recurringJobs(ws *workspace.Workspace) map[string][]string {
 		}
 	}
 	return stores
-}
-
-func (s *Sweeper) isSwept(store string) bool {
-	path := workspace.Relative(s.cfg.Base(), store)
-	return s.inRoots(store) && !slices.ContainsFunc(s.cfg.Exclude, func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob, store)
-	})
 }
 
 func (r *rollCall) isUnread(path string) bool {
@@ -140,7 +136,7 @@ func (r *rollCall) save(root *os.Root, isLatest bool) error {
 	if !isLatest {
 		newest, _ := state.ReadRoster(root.Name()) // the report says why it cannot be read
 		roster = *newest
-		roster.Stores = r.after.Stores
+		roster.Stores, roster.Emptied = r.after.Stores, r.after.Emptied
 	}
 	if err := state.WriteRoster(root, &roster); err != nil {
 		return fmt.Errorf("state directory %s: %w", root.Name(), state.Explain(err))

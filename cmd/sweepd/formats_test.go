@@ -65,7 +65,7 @@ func TestTheSameJobGivesTheSameFindingsInEveryFormat(t *testing.T) {
 			"<array><string>/usr/bin/timeout</string><string>1h</string><string>/opt/bin/claude</string><string>-p</string>\n" +
 			"<string>" + html.EscapeString(prompt) + "</string></array></dict></plist>\n"},
 		"github-actions": {".github/workflows/j.yml": "on:\n  schedule:\n    - cron: 15 6 * * *\njobs:\n  j:\n    permissions: {id-token: write}\n" +
-			"    steps:\n      - uses: anthropics/claude-code-action@v1\n        with:\n          prompt: |\n            " + prompt + "\n"},
+			"    steps:\n      - uses: anthropics/claude-code-action@v1\n        with:\n          claude_args: --allowedTools Bash\n          prompt: |\n            " + prompt + "\n"},
 	} {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()

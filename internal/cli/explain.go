@@ -91,7 +91,7 @@ func ambiguous(name string, report *reports.Report, indexes []int) error {
 	text := fmt.Sprintf("%q could be any of these %d; name one as it is written here:", name, len(indexes))
 	for _, i := range indexes[:min(len(indexes), most)] {
 		item := &report.Items[i]
-		text += "\n  " + printable.Line(fmt.Sprintf("%s#%s  (%s)", item.Path, item.ID, cmp.Or(item.Name, item.Kind)))
+		text += "\n  " + printable.Line(fmt.Sprintf("%s  (%s)", report.NameOf(i), cmp.Or(item.Name, item.Kind)))
 	}
 	if len(indexes) > most {
 		text += fmt.Sprintf("\n  and %d more", len(indexes)-most)
@@ -116,7 +116,7 @@ func (a *app) completeJob(_ *cobra.Command, args []string, start string) (names 
 	for _, item := range a.latestForCompletion().Items {
 		for _, name := range []string{item.Name, item.ID} {
 			if item.Kind == "job" && isPlain(name) && strings.HasPrefix(name, start) {
-				names = append(names, cobra.CompletionWithDesc(name, printable.Line(string(item.Health))))
+				names = append(names, cobra.CompletionWithDesc(name, printable.Line(string(item.Health)+" "+strings.TrimPrefix(item.Name, name))))
 				break
 			}
 		}

@@ -107,8 +107,11 @@ func (a *app) listRuntimes(root string) (listed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if slices.ContainsFunc(runtimes, func(dir string) bool { return !slices.Contains(cfg.Roots, dir) }) {
-		fmt.Fprintf(a.stdout, "kept %s; to sweep those folders too, give it:\n%s", printable.Line(path), printable.Lines(table.String()))
+	if unlisted := slices.DeleteFunc(append([]string{root}, runtimes...), func(dir string) bool { return slices.Contains(cfg.Roots, dir) }); len(unlisted) > 0 {
+		fmt.Fprintf(a.stdout, "kept %s; to have sweepd and its daemon sweep these too, add them to its roots:\n", printable.Line(path))
+		for _, dir := range unlisted {
+			fmt.Fprintf(a.stdout, "  %q,\n", dir)
+		}
 		return false, nil
 	}
 	return cfg.Roots[0] == root, nil

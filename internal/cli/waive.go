@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sweepd/sweepd/config"
+	"github.com/sweepd/sweepd/internal/disk/paths"
 	"github.com/sweepd/sweepd/internal/text/printable"
 	"github.com/sweepd/sweepd/reports"
 	"github.com/sweepd/sweepd/sweep"
@@ -93,6 +94,7 @@ func (a *app) waive(cmd *cobra.Command, starts, roots []string, waiver config.Wa
 			text += "Already waived: " + describe(f) + "\n"
 		case !slices.ContainsFunc(waivers, func(w config.Waiver) bool { return w.Fingerprint == f.Fingerprint }):
 			waiver.Rule, waiver.Fingerprint, waiver.Source = f.Rule, f.Fingerprint, f.Source
+			waiver.Path = paths.Expand(f.Path, cfg.Base())
 			waivers, result.Findings = append(waivers, waiver), append(result.Findings, f)
 			text += "Waived " + describe(f) + "\n"
 		}

@@ -17,25 +17,33 @@ type Placement struct {
 	// IsJob marks one job of a runtime. Before and After then make a file of it.
 	IsJob         bool
 	Before, After string
+	// Fault says why it has no place.
+	Fault string
 }
 
 // PlaceCandidate finds the place of a new task. A runtime's job goes to that runtime's folder, where its settings and skills apply.
 func PlaceCandidate(base string, roots []string, name, content string) Placement {
 	for _, runtime := range all {
 		if c := runtime.Candidate; c.Fits != nil && c.Fits(name, content) {
-			return Placement{folderAmong(runtime, base, roots), c.Place, true, c.Before, c.After}
+			return Placement{Dir: folderAmong(runtime, base, roots), Place: c.Place, IsJob: true, Before: c.Before, After: c.After}
 		}
 	}
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	record, _, fault := tree.JSON(reader.TextOf(content))
 	switch {
+	case fault == nil && record.Is(tree.List) && slices.ContainsFunc(record.Children, hasSchedule):
+		return Placement{Dir: base, Place: filepath.Join("cron", "jobs.json")}
 	case fault != nil || !record.Is(tree.Map):
 		return Placement{Dir: base, Place: filepath.Join("cron.d", stem+".md")}
+	case hasSchedule(record.Get("job")):
+		return Placement{Fault: `it wraps a job under "job"; give the gate that object alone`}
 	case record.Get("jobs", "tasks") != nil:
 		return Placement{Dir: base, Place: filepath.Join("cron", "jobs.json")}
 	}
 	return Placement{Dir: base, Place: filepath.Join("queue", "pending", stem+".json")}
 }
+
+func hasSchedule(record *tree.Node) bool { return record.Get("schedule", "cron") != nil }
 
 // folderAmong goes by a folder's name before its content, which runtimes have in common.
 func folderAmong(runtime reader.Runtime, base string, roots []string) string {
@@ -46,8 +54,11 @@ func folderAmong(runtime reader.Runtime, base string, roots []string) string {
 	for _, root := range roots {
 		if filepath.Base(root) == runtime.Folder {
 			return root
-		} else if exists(root, runtime.Folder) {
-			return filepath.Join(root, runtime.Folder)
+		}
+		for _, name := range []string{runtime.Folder, strings.TrimPrefix(runtime.Folder, ".")} {
+			if exists(root, name) {
+				return filepath.Join(root, name)
+			}
 		}
 	}
 	for _, root := range roots {

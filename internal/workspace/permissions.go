@@ -7,6 +7,12 @@ type Policy interface {
 	Rule(Step) Ruling
 }
 
+// WritePolicy is a Policy that also decides which files the agent may write.
+type WritePolicy interface {
+	// RuleOnWrite takes the file's name as the step's Command.
+	RuleOnWrite(Step) Ruling
+}
+
 // Order is a literal command that a text tells its reader to run.
 type Order struct {
 	Command string
@@ -16,6 +22,8 @@ type Order struct {
 	Optional bool
 	// AtLoad marks a "!" command.
 	AtLoad bool
+	// IsUnmarked is for a command in running text, whose end is a guess. With IsWrite, Command is a file that the agent is to write.
+	IsUnmarked, IsWrite bool
 }
 
 // Step is a shell command on a job's path.

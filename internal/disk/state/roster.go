@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+	"time"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/stored"
@@ -26,6 +27,8 @@ type Roster struct {
 	Removed []RosterJob `json:"removed"`
 	// Stores maps the absolute path of a store or job folder to the ids of the enabled recurring jobs that it last had.
 	Stores map[string][]string `json:"stores"`
+	// Emptied says when each store that has lost those jobs was first seen so.
+	Emptied map[string]time.Time `json:"emptied"`
 }
 
 // RosterJob is a job as its report names it.

@@ -111,6 +111,13 @@ func (a *action) claude() {
 // claudeApp is the action that also talks to GitHub.
 func (a *action) claudeApp() {
 	a.claude()
+	_, version, _ := strings.Cut(a.step.Get("uses").String(), "@")
+	for _, name := range []string{"direct_prompt", "allowed_tools", "disallowed_tools", "model"} {
+		if old := a.input(name); old != nil && strings.HasPrefix(version, "v1") {
+			a.item.Report(rule.LaunchSettingIgnored, a.item.At(old), "Version 1 of the action ignores the input "+name).
+				Help = "Give the prompt as prompt, and the rest as flags in claude_args."
+		}
+	}
 	if tracking := a.with.Get("track_progress"); tracking.Bool(false) {
 		a.item.Report(rule.LaunchRefused, a.item.At(tracking), "track_progress needs an issue or a pull request, so the action fails every scheduled run").
 			Help = "Take track_progress out, or set it only for other events."

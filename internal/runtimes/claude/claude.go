@@ -9,8 +9,9 @@ import (
 
 // Runtime is Claude Code.
 var Runtime = reader.Runtime{
-	Folder: ".claude",
-	Loads:  reader.Loader{Name: "Claude Code", NoName: true, LongDescription: true},
+	Folder:    ".claude",
+	Candidate: candidate,
+	Loads:     reader.Loader{Name: "Claude Code", NoName: true, LongDescription: true},
 	Homes: func() []string {
 		return []string{
 			paths.InHome("CLAUDE_CONFIG_DIR", ".claude"),

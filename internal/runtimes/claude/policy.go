@@ -8,6 +8,7 @@ import (
 
 	"github.com/sweepd/sweepd/internal/disk/paths"
 	"github.com/sweepd/sweepd/internal/runtimes/permit"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 
@@ -136,6 +137,19 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 		return ruling
 	}
 	return p.asked(ruling)
+}
+
+// RuleOnWrite implements workspace.WritePolicy. A rule for a path covers the Write tool as it does a redirection.
+func (p *policy) RuleOnWrite(step workspace.Step) workspace.Ruling {
+	// Any of these tools can write, if it is granted whole.
+	if slices.ContainsFunc(p.allow, func(rule permission) bool { return rule.pattern == "" && words.Listed("Write Edit Bash", rule.tool) }) {
+		return workspace.Ruling{}
+	}
+	isOfShell := func(rule permission) bool { return rule.tool == "Bash" }
+	ofFiles := *p
+	ofFiles.noShell, ofFiles.ask, ofFiles.deny = "", slices.DeleteFunc(slices.Clone(p.ask), isOfShell), slices.DeleteFunc(slices.Clone(p.deny), isOfShell)
+	step.Command = "echo > " + step.Command
+	return ofFiles.Rule(step)
 }
 
 // blameLostRules names the file whose rules were meant to allow a line.

@@ -17,9 +17,12 @@ import (
 // taskDialect has five fields and numbers only.
 var taskDialect = schedule.Dialect{}
 
+func isTask(record *tree.Node) bool {
+	return record.Get("cron") != nil && record.Child("prompt") != nil
+}
+
 func taskRecords(r *reader.Reading, root *tree.Node) *tree.Node {
 	list := root.Get("tasks")
-	isTask := func(record *tree.Node) bool { return record.Get("cron") != nil && record.Child("prompt") != nil }
 	if list.Is(tree.List) && (isTaskFile(r.Entry) || slices.ContainsFunc(list.Children, isTask)) {
 		return list
 	}

@@ -168,3 +168,9 @@ func usesNetwork(part permit.Part) bool {
 		return words.Listed("aws az curl gcloud gh scp ssh wget", program)
 	}
 }
+
+// RuleOnWrite implements workspace.WritePolicy.
+func (p *policy) RuleOnWrite(step workspace.Step) workspace.Ruling {
+	step.Command = "echo > " + step.Command
+	return p.Rule(step)
+}

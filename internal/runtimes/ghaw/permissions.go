@@ -100,6 +100,10 @@ func (p policy) ruleOnProgram(c *shell.Command) workspace.Ruling {
 }
 
 func (p policy) ruleOnHosts(c *shell.Command) workspace.Ruling {
+	installs := len(c.Args) > 0 && words.Listed("npm pnpm yarn pip pip3 uv cargo go bundle", c.Program) && words.Listed("install ci add sync get", c.Args[0].Text)
+	if installs && !p.hasEcosystems && len(p.hosts) == 0 {
+		return workspace.Ruling{Outcome: workspace.Uncertain, Because: "network.allowed names no ecosystem for " + c.Program + ", though its engine may add one"}
+	}
 	for _, arg := range c.Args {
 		address, err := url.Parse(arg.Text)
 		if err != nil || !words.Listed("curl wget", c.Program) || !strings.Contains(address.Hostname(), ".") {

@@ -21,16 +21,25 @@ const platforms = `telegram discord slack whatsapp whatsapp_cloud signal matrix 
 // chatless are the places where a job can be made but to which nothing can be sent.
 const chatless = "webui api_server cli local tui desktop"
 
-func readHomeChannels(r *reader.Reading, p *profile, settings *tree.Node) map[string]bool {
-	gateway, homes := readYAML(r, filepath.Join(p.dir, "gateway.json")), map[string]bool{}
+// readPlatforms finds the platforms that are set up at all, and those that have a home channel.
+func (p *profile) readPlatforms(r *reader.Reading, settings *tree.Node) {
+	gateway, _ := readYAML(r, filepath.Join(p.dir, "gateway.json"))
+	scopes := []*tree.Node{settings, settings.Get("platforms"), settings.Get("gateway.platforms"), gateway.Get("platforms")}
+	p.configured, p.homeChannels = map[string]bool{}, map[string]bool{}
 	for name := range strings.FieldsSeq(platforms) {
-		isSet := func(scope *tree.Node) bool { return reader.Flatten(scope.Child(name).Get("home_channel")) != "" }
-		scopes := []*tree.Node{settings, settings.Get("platforms"), settings.Get("gateway.platforms"), gateway.Get("platforms")}
-		if p.env.HasAny(strings.ToUpper(name)+"_HOME_", "") || settings.Get(name+"_home_channel").String() != "" || slices.ContainsFunc(scopes, isSet) {
-			homes[name] = true
+		hasHome := func(scope *tree.Node) bool { return reader.Flatten(scope.Child(name).Get("home_channel")) != "" }
+		if p.env.HasAny(strings.ToUpper(name)+"_HOME_", "") || settings.Get(name+"_home_channel").String() != "" || slices.ContainsFunc(scopes, hasHome) {
+			p.homeChannels[name] = true
 		}
+		p.configured[name] = p.env.HasAny(strings.ToUpper(name)+"_", "") || slices.ContainsFunc(scopes, func(scope *tree.Node) bool { return scope.Child(name) != nil })
 	}
-	return homes
+}
+
+// lacksToken is true only beside another platform's token, since without any the tokens are kept elsewhere.
+func (p *profile) lacksToken(platform string) bool {
+	const withTokens = "telegram discord slack"
+	hasToken := func(name string) bool { return p.env.HasAny(strings.ToUpper(name)+"_", "TOKEN") }
+	return words.Listed(withTokens, platform) && !p.configured[platform] && slices.ContainsFunc(strings.Fields(withTokens), hasToken)
 }
 
 // checkDelivery works out where a job's result goes, and foresees that it can go nowhere.
@@ -73,6 +82,10 @@ func (p *profile) resolve(target string, origin *tree.Node) (platform, why strin
 		return platform, fmt.Sprintf("it is addressed to %s, which is no platform that Hermes delivers to", platform)
 	case words.Listed("origin all", platform) && len(p.homeChannels) == 0:
 		return platform, fmt.Sprintf("deliver is %s, but the job has no origin, and neither %s nor .env names a home channel", platform, p.shown)
+	case reader.Misspelt(platform, platforms) != "":
+		return platform, fmt.Sprintf("Hermes has no platform %s, though it has %s", platform, reader.Misspelt(platform, platforms))
+	case p.lacksToken(platform):
+		return platform, fmt.Sprintf("neither %s nor .env sets %s up", p.shown, platform)
 	case chat != "" || hasOrigin && platform == from || p.homeChannels[platform] || !words.Listed(platforms, platform):
 		return platform, ""
 	case len(p.env) == 0:

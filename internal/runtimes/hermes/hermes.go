@@ -77,6 +77,7 @@ func (p *profile) readJob(r *reader.Reading, record *tree.Node, ledger ledger) {
 		p.readAgent(item, record)
 	}
 	item.CheckBytes(record)
+	defer r.ReportBrokenSettings(item, p.broken) // once its runs are known
 	spelt := record.Get("schedule")
 	readSchedule(item, spelt, p.zone)
 	if isLive := r.IsJobsFile() && record.Get("id") != nil; isLive && job.Schedule != nil && !spelt.Is(tree.Map) {

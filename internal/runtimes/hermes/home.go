@@ -21,15 +21,16 @@ type profile struct {
 	name string
 	// config is the path of config.yaml, and shown how a message names it.
 	config, shown string
-	zone          *time.Location
+	// broken is config if that cannot be parsed.
+	broken string
+	zone   *time.Location
 	// cronModel beats a job's snapshot, and chatModel does not.
-	cronModel, chatModel string
-	scriptLimit          time.Duration
-	env                  reader.Env
-	// homeChannels holds the platforms that have a home channel.
-	homeChannels map[string]bool
-	skills       skillSettings
-	approvals    approvals
+	cronModel, chatModel     string
+	scriptLimit              time.Duration
+	env                      reader.Env
+	configured, homeChannels map[string]bool
+	skills                   skillSettings
+	approvals                approvals
 }
 
 func readProfile(r *reader.Reading) *profile {
@@ -38,20 +39,23 @@ func readProfile(r *reader.Reading) *profile {
 	if p.shown = workspace.Relative(r.Root, p.config); r.Parent(3) == "profiles" {
 		p.name = filepath.Base(dir)
 	}
-	settings := readYAML(r, p.config)
+	settings, fault := readYAML(r, p.config)
+	if fault != nil {
+		p.broken = p.config
+	}
 	p.zone, _ = schedule.Zone(settings.Get("timezone").String())
 	p.cronModel, p.chatModel = settings.Get("cron.model").String(), settings.Get("model.default", "model").String()
 	p.scriptLimit = reader.DurationOf(settings.Get("cron.script_timeout_seconds"), time.Second)
-	p.homeChannels = readHomeChannels(r, p, settings)
+	p.readPlatforms(r, settings)
 	p.skills, p.approvals = readSkillSettings(r, p, settings), readApprovals(p, settings)
 	return p
 }
 
-func readYAML(r *reader.Reading, path string) (root *tree.Node) {
+func readYAML(r *reader.Reading, path string) (root *tree.Node, fault *tree.SyntaxError) {
 	if file, err := r.Files.Read(path, files.MaxMarkdown); err == nil {
-		root, _ = tree.YAML(file.Whole())
+		return tree.YAML(file.Whole())
 	}
-	return root
+	return nil, nil
 }
 
 // command is a hermes command line for this profile.

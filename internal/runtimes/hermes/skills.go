@@ -42,7 +42,7 @@ func readSkillSettings(r *reader.Reading, p *profile, settings *tree.Node) skill
 	bundles := filepath.Join(p.dir, "skill-bundles")
 	for _, entry := range r.Files.List(bundles) {
 		if file := (reader.Entry{Path: filepath.Join(bundles, entry.Name())}); file.HasExtension(".yaml", ".yml") {
-			bundle := readYAML(r, file.Path)
+			bundle, _ := readYAML(r, file.Path)
 			s.bundles[file.Stem()] = bundle.Get("skills").Strings()
 			s.bundles[cmp.Or(bundle.Get("name").Lower(), file.Stem())] = s.bundles[file.Stem()]
 		}

@@ -67,6 +67,13 @@ func (l *Run) FollowArgv(path string, argv []source.Text, dir string, env map[st
 		}
 		return argv[i], l.followTop(commandline.Parse(path, argv[i], dir, env), within)
 	}
+	if whole := argv[0]; len(argv) == 1 && strings.Contains(whole.Content, " -") && !l.Files.Exists(whole.Content) {
+		if startsAgent = l.Follow(commandline.Parse(path, whole, dir, env)); startsAgent {
+			l.item.Report(rule.LaunchRefused, workspace.PlaceIn(path, whole, 0, len(whole.Content)),
+				l.launcher.Name+" takes this whole line for the name of a program, and finds none").Help = "Give the program and each argument apart."
+		}
+		return whole, startsAgent
+	}
 	var line source.Builder
 	for _, word := range argv {
 		Quote(&line, word)

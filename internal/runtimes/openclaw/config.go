@@ -1,6 +1,7 @@
 package openclaw
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,10 +20,12 @@ type config struct {
 	r *reader.Reading
 	// paths maps each parsed text to its file.
 	paths map[*source.Text]string
+	// broken is the first of the files that cannot be parsed.
+	broken *string
 }
 
 func readConfig(r *reader.Reading, dir string) config {
-	c := config{r: r, paths: map[*source.Text]string{}}
+	c := config{r: r, paths: map[*source.Text]string{}, broken: new("")}
 	c.Node = c.load(filepath.Join(dir, "openclaw.json"), 0)
 	return c
 }
@@ -36,7 +39,10 @@ func (c config) load(path string, depth int) *tree.Node {
 	if err != nil {
 		return nil
 	}
-	root := tree.JSON5(file.Whole())
+	root, isWhole := tree.JSON5(file.Whole())
+	if !isWhole {
+		*c.broken = cmp.Or(*c.broken, path)
+	}
 	if root != nil {
 		c.paths[root.Source] = path
 		c.include(root, filepath.Dir(path), depth)

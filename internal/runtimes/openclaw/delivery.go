@@ -128,6 +128,8 @@ func (j job) checkAnnounce(name, to string) (why string, severity reports.Severi
 	case isBound:
 	case configured.off.isSet():
 		return configured.off.name + " is false", reports.Error
+	case !isConfigured && reader.Misspelt(name, providers) != "":
+		return fmt.Sprintf("OpenClaw has no channel %s, though it has %s", name, reader.Misspelt(name, providers)), reports.Warning
 	case !s.found && saved == nil:
 		if name == "" || to == "" {
 			j.LeaveUnchecked(reports.Delivery, "it depends on openclaw.json and saved sessions, which are not here")

@@ -26,6 +26,7 @@ func (j job) foresee() {
 		return
 	}
 	s, payload := j.settings, j.record.Get("payload")
+	j.r.ReportBrokenSettings(j.Item, s.broken)
 	j.checkModel(payload.Get("model"))
 	j.checkSession()
 	if _, isListed := s.agents[j.agent.id]; len(s.agents) > 0 && !isListed {

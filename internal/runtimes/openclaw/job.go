@@ -56,6 +56,7 @@ func readJob(r *reader.Reading, s *settings, record *tree.Node) job {
 	job.Commands.Disable = []string{"openclaw", "cron", "disable", item.ID}
 	job.Commands.Inspect = []string{"openclaw", "cron", "runs", item.ID}
 	managed := slices.ContainsFunc(ownKeys, func(prefix string) bool { return strings.HasPrefix(record.Get("declarationKey").String(), prefix) })
+	managed = managed || strings.HasPrefix(record.Get("description").String(), "[managed-by=")
 	if !words.Listed("command script", j.kind()) {
 		j.setModel(payload.Get("model").String(), j.session() == "main")
 		j.setPolicy()

@@ -17,6 +17,8 @@ import (
 type settings struct {
 	dir   string
 	found bool
+	// broken is a file of the settings that cannot be parsed.
+	broken string
 	// files are those that the settings were read from.
 	files []string
 	// store is the JSON store, which may have been moved.
@@ -55,7 +57,7 @@ type agent struct {
 func readSettings(r *reader.Reading, dir string) *settings {
 	c, env := readConfig(r, dir), r.DotEnv(filepath.Join(dir, ".env"))
 	s := &settings{
-		dir: dir, found: c.Node != nil, files: slices.Collect(maps.Values(c.paths)), agents: map[string]agent{},
+		dir: dir, found: c.Node != nil, broken: *c.broken, files: slices.Collect(maps.Values(c.paths)), agents: map[string]agent{},
 		routes: map[string]routes{}, approvals: map[string]approvals{}, granted: map[string]bool{},
 		store:       paths.Expand(cmp.Or(c.Get("cron.store").String(), "cron/jobs.json"), dir),
 		triggersOff: c.switchedOff(c.Node, "", "cron.triggers.enabled"),

@@ -93,3 +93,13 @@ func (r *Reading) ranSince(item Item, settings []string) bool {
 	}
 	return item.Job.Runs.LastAt.After(edited)
 }
+
+// ReportBrokenSettings says that the settings at path, if there is one, cannot be parsed. All their jobs share the finding.
+func (r *Reading) ReportBrokenSettings(item Item, path string) {
+	if path == "" || !item.Enabled {
+		return
+	}
+	item.LeaveUnchecked(reports.Permissions, workspace.Relative(r.Root, path)+" cannot be parsed")
+	r.Forecast(item, rule.LaunchSettingIgnored, workspace.FileStart(path),
+		"The settings cannot be parsed, so the runtime goes without them or does not start, and sweepd's forecasts cannot use them", path)
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/sweepd/sweepd/internal/text/tree"
+	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 
@@ -29,6 +30,17 @@ func NearMisses(record *tree.Node, known []string, shortest int) iter.Seq2[*tree
 			}
 		}
 	}
+}
+
+// Misspelt returns the listed name that a name is a slip for, or "". A name that is like none may be a plugin's.
+func Misspelt(name, list string) string {
+	const shortest = 5
+	for known := range strings.FieldsSeq(list) {
+		if len(known) >= shortest && !words.Listed(list, name) && levenshtein.ComputeDistance(known, name) <= len(known)/4 {
+			return known
+		}
+	}
+	return ""
 }
 
 // KeyPlace locates a value's key.

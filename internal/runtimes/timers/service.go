@@ -78,6 +78,10 @@ func (m manager) readService(item reader.Item, name unitName, settings unit) boo
 		s.refuse(commands[1].place(), "Only a service of Type=oneshot may have a second ExecStart=, so systemd does not load this one",
 			"Set Type=oneshot or, in a drop-in, put an empty ExecStart= before the new one.")
 	}
+	if remains := s.last("Service.RemainAfterExit"); isTrue(remains) && job.Schedule != nil {
+		item.Report(rule.ScheduleNever, remains.place(), "RemainAfterExit= keeps the service active after its first run, so the timer starts no other").
+			As(reports.Warning).Help = "Take that line out."
+	}
 	if !hasLimit && job.Schedule != nil {
 		run.RequireTimeLimit(first.place(), "systemd starts no later run while the service is active", "Set "+limitKey+"= under [Service].")
 	}

@@ -72,6 +72,10 @@ func (m manager) readTimer(name unitName, isEnabled bool) {
 		target = nameOf(filepath.Base(m.specifiers(name, "", "").expand(named.value).Content))
 	}
 	service := m.load(target)
+	if len(service) == 0 {
+		m.Skip(workspace.Clip(target.String(), 100) + " was not found, so it is unknown what the timer starts")
+		return
+	}
 	mark := launch.MarkOf(m.Reading)
 	item := m.NewItem(workspace.KindJob, "systemd", name.stem())
 	item.Name = workspace.Clip(cmp.Or(service.last("Unit.Description").String(), timer.last("Unit.Description").String()), 100)
@@ -194,7 +198,7 @@ func (m manager) userName() string {
 func (m manager) checkLingering(item reader.Item) {
 	state := m.top + "/var/lib/systemd"
 	if m.isUser && m.Files.Exists(state) && !m.Files.Exists(filepath.Join(state, "linger", m.userName())) {
-		item.Report(rule.LaunchRefused, item.Place, "Lingering is off for its user, so the timer runs only while that user is logged in").
+		item.Report(rule.LaunchRefused, workspace.FileStart(m.Dir()), "Lingering is off for its user, so its timers run only while that user is logged in").
 			As(reports.Info).Help = "If it should run with nobody logged in, run loginctl enable-linger."
 	}
 }

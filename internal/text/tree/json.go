@@ -43,13 +43,13 @@ func JSON(text source.Text) (root *Node, lax, fault *SyntaxError) {
 }
 
 // JSON5 reads settings that may also have bare keys and single quotes, which YAML's flow style shares. It returns what it can.
-func JSON5(text source.Text) *Node {
+func JSON5(text source.Text) (root *Node, isWhole bool) {
 	root, _, fault := JSON(text)
 	if fault != nil {
 		strict, _ := tighten(text.Content)
-		root, _ = YAML(source.FromString(string(strict)).Whole())
+		root, fault = YAML(source.FromString(string(strict)).Whole())
 	}
-	return root
+	return root, fault == nil
 }
 
 type jsonParser struct {

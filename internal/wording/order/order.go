@@ -20,7 +20,18 @@ type Found struct {
 	Optional bool
 	// AtLoad marks a "!" command, which a runtime runs while it loads the text.
 	AtLoad bool
+	Kind   Kind
 }
+
+// Kind says how a text gives a step.
+type Kind uint8
+
+// An Unmarked command stands in running text, so that its end is a guess. For a Write, Command is the name of a file.
+const (
+	Marked Kind = iota
+	Unmarked
+	Write
+)
 
 const (
 	runVerbs = "run rerun execute exec running executing"
@@ -43,7 +54,9 @@ func In(passages passage.Walk) (found []Found) {
 			lastFence = code.Start
 			found = append(found, inFence(p, code, language)...)
 		case !p.IsCode():
-			found = append(found, inSentence(p)...)
+			if found = append(found, inSentence(p)...); p.IsInPrompt() {
+				found = append(found, inPrompt(p)...)
+			}
 		}
 	}
 	return found
@@ -63,7 +76,7 @@ func inFence(p *passage.Passage, code english.Range, language string) (found []F
 	for _, line := range statements(p.Text[code.Start:code.End]) {
 		if isLiteral(line.text) && isCommand(line.text, isShell) {
 			at := english.Range{Start: code.Start + line.start, End: code.Start + line.end}
-			found = append(found, Found{line.text, at, p.SpotAt(at.Start), isOptional || mayFail(line.text), language == "!"})
+			found = append(found, Found{line.text, at, p.SpotAt(at.Start), isOptional || mayFail(line.text), language == "!", Marked})
 		}
 	}
 	return found
@@ -86,11 +99,28 @@ func inSentence(p *passage.Passage) (found []Found) {
 		if atLoad {
 			found = append(found, Found{Command: command, Range: token.Code, AtLoad: true})
 		} else if isOrdered(p, i, command, isToldToRun) {
-			isOptional := says(p, 0, len(p.Tokens), conditions) || p.OpensListItem() && mentions(lastSentence(p.LeadIn()), conditions)
-			found = append(found, Found{command, token.Code, p.SpotAt(token.Start), isOptional || isCalledOptional(p) || mayFail(command), false})
+			found = append(found, placed(p, Found{Command: command, Range: token.Code}))
 		}
 	}
 	return found
+}
+
+func inPrompt(p *passage.Passage) (found []Found) {
+	for i := range p.Tokens {
+		if step, ok := inPlainWords(p, i); ok {
+			found = append(found, placed(p, step))
+		} else if step, ok := writtenAt(p, i); ok {
+			found = append(found, placed(p, step))
+		}
+	}
+	return found
+}
+
+// placed adds what the rest of its sentence says of a step.
+func placed(p *passage.Passage, step Found) Found {
+	isConditional := says(p, 0, len(p.Tokens), conditions) || p.OpensListItem() && mentions(lastSentence(p.LeadIn()), conditions)
+	step.Spot, step.Optional = p.SpotAt(step.Start), isConditional || isCalledOptional(p) || mayFail(step.Command)
+	return step
 }
 
 // isOrdered reports whether the sentence tells its own reader to run the command that starts at token i.
