@@ -122,7 +122,7 @@ func classifyItem(item *workspace.Item, tracker *files.Tracker) {
 	switch {
 	case item.Unread || item.Kind == workspace.KindGoal || item.Queue != nil && item.Queue.State == workspace.Done:
 	case item.Skill != nil:
-		item.Classification = classify.Skill(tracker.Folder(item.Skill.Dir), filepath.Base(item.Place.Path), prompt.File.Text)
+		item.Classification = classify.Skill(tracker.Folder(item.Skill.Dir), filepath.Base(item.Place.Path), prompt.File.Text, prompt.FrontMatter)
 	case item.Queue != nil:
 		item.Classification = classify.Queued(item.Name, prompt.Content, item.Labels)
 	default:

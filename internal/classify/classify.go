@@ -10,6 +10,7 @@ import (
 	"github.com/sweepd/sweepd/internal/classify/capability"
 	"github.com/sweepd/sweepd/internal/classify/capture"
 	"github.com/sweepd/sweepd/internal/classify/skill"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -32,8 +33,8 @@ func Followed(name, text string) *reports.Capability {
 }
 
 // Skill profiles the skill in dir, whose main file skillFile holds text.
-func Skill(dir fs.FS, skillFile, text string) reports.Classification {
-	c := skill.Analyse(skill.Read(dir, skillFile, text), "").Classification()
+func Skill(dir fs.FS, skillFile, text string, front *tree.Node) reports.Classification {
+	c := skill.Analyse(skill.Read(dir, skill.Known{Name: skillFile, Text: text, FrontMatter: front}), "").Classification()
 	profile := &reports.Profile{
 		FormatVersion: c.FormatVersion, Archetype: string(c.Archetype), Shape: string(c.Shape), ShapePhaseCount: c.PhaseCount,
 		ToolInvolvement: c.ToolInvolvement, ToolVariant: string(c.ToolVariant), SourceRuntime: c.Runtime, Modality: string(c.Modality),

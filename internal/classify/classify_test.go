@@ -44,7 +44,7 @@ Give each group a severity and one line that says what a reader should do about 
 `
 
 func TestSkill(t *testing.T) {
-	got, err := json.Marshal(Skill(fstest.MapFS{"SKILL.md": {}}, "SKILL.md", sampleSkill))
+	got, err := json.Marshal(Skill(fstest.MapFS{"SKILL.md": {}}, "SKILL.md", sampleSkill, nil))
 	const want = `{"profile":{"format_version":"1.0","archetype":"A","shape":"Sequential","shape_phase_count":3,"tool_involvement":"Tools provide input",` +
 		`"tool_involvement_variant":"P4","source_runtime":"agent_skills_std","modality":"synchronous_oneshot"}}`
 	if err != nil || string(got) != want {
@@ -59,7 +59,7 @@ func FuzzClassifiers(f *testing.F) {
 		if tier := Queued(title, body, nil).Tier; tier.Confidence < 0 || tier.Confidence > 1 || tier.Workflow == "" {
 			t.Errorf("tier is %+v", tier)
 		}
-		if profile := Skill(fstest.MapFS{}, "SKILL.md", body).Profile; profile.ShapePhaseCount < 1 || profile.Modality == "" {
+		if profile := Skill(fstest.MapFS{}, "SKILL.md", body, nil).Profile; profile.ShapePhaseCount < 1 || profile.Modality == "" {
 			t.Errorf("profile is %+v", profile)
 		}
 	})
@@ -101,7 +101,7 @@ func BenchmarkSkill(b *testing.B) {
 	b.SetBytes(size)
 	for b.Loop() {
 		for _, skill := range skills {
-			Skill(skill.dir, "SKILL.md", skill.text)
+			Skill(skill.dir, "SKILL.md", skill.text, nil)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sweepd/sweepd/internal/text/source"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/workspace/schedule"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -71,6 +72,8 @@ type Text struct {
 	source.Text
 	Path string
 	Role Role
+	// FrontMatter is that of the page whose body this is, so that a classifier need not parse it again.
+	FrontMatter *tree.Node
 	// Handed marks a Note that a script hands an agent as its prompt.
 	Handed bool
 	// References are those that the reader found in a script, beside what its lines name.

@@ -9,10 +9,13 @@ import (
 )
 
 // splitFrontMatter ignores a fault: a skill whose YAML is broken still has its keys and a runtime.
-func splitFrontMatter(text string) (front *tree.Node, body string) {
-	layout, front, _ := frontmatter.Parse(source.FromString(text))
+func splitFrontMatter(text string, parsed *tree.Node) (front *tree.Node, body string) {
+	layout := frontmatter.Locate(text)
 	if !layout.Found {
 		return nil, text
+	}
+	if front = parsed; front == nil {
+		_, front, _ = frontmatter.Parse(source.FromString(text))
 	}
 	return front, text[:layout.Open] + text[layout.Body:]
 }

@@ -38,7 +38,7 @@ func TestSkills(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				checkProfile(t, Analyse(Read(dir, "", ""), ""), schema, string(file.Data))
+				checkProfile(t, Analyse(Read(dir, Known{}), ""), schema, string(file.Data))
 			})
 		}
 	}

@@ -49,15 +49,15 @@ func Open(path string) (*Source, error) {
 	var s *Source
 	switch name := filepath.Base(path); {
 	case info.IsDir():
-		s = Read(os.DirFS(path), "", "")
+		s = Read(os.DirFS(path), Known{})
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: it is neither a folder nor a regular file", path)
 	case slices.Contains([]string{"skill.md", "claude.md", "soul.md", "agents.md", "crew.py"}, strings.ToLower(name)):
 		path = filepath.Dir(path)
-		s = Read(os.DirFS(path), "", "")
+		s = Read(os.DirFS(path), Known{})
 	default:
 		path, s = filepath.Dir(path), &Source{}
-		s.add(name, s.load(os.DirFS(path), name))
+		s.add(Known{Name: name, Text: s.load(os.DirFS(path), name)})
 	}
 	// A stray unreadable file is only a warning, as long as there is something else to go by.
 	if len(s.problems) > 0 && len(s.instructions()) == 0 && len(s.withExtension(".py", ".af")) == 0 {
@@ -66,12 +66,17 @@ func Open(path string) (*Source, error) {
 	return s, nil
 }
 
-// Read reads the root of dir. The file called known, if any, is taken to hold text.
-func Read(dir fs.FS, known, text string) *Source {
+// Known is a file that the caller has read already. Its FrontMatter is parsed here if it is nil.
+type Known struct {
+	Name, Text  string
+	FrontMatter *tree.Node
+}
+
+// Read reads the root of dir, but for the known file, if there is one.
+func Read(dir fs.FS, known Known) *Source {
 	s := &Source{}
-	if known != "" {
-		known = path.Base(known)
-		s.add(known, text)
+	if known.Name != "" {
+		s.add(known)
 	}
 	entries, err := fs.ReadDir(dir, ".")
 	if err != nil {
@@ -87,11 +92,11 @@ func Read(dir fs.FS, known, text string) *Source {
 			s.hasScripts = true
 		case name == "config" && !entry.Type().IsRegular():
 			s.hasCrewConfig = exists("config/agents.yaml") && exists("config/tasks.yaml")
-		case name == known || name == ReportName || name[0] == '.' || !isFile(dir, entry):
+		case name == known.Name || name == ReportName || name[0] == '.' || !isFile(dir, entry):
 		case slices.Contains([]string{".md", ".py", ".json", ".af", ".yaml", ".yml"}, extensionOf(name)):
-			s.add(name, s.load(dir, name))
+			s.add(Known{Name: name, Text: s.load(dir, name)})
 		default:
-			s.add(name, "")
+			s.add(Known{Name: name})
 		}
 	}
 	return s
@@ -107,10 +112,10 @@ func isFile(dir fs.FS, entry fs.DirEntry) bool {
 
 func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func (s *Source) add(name, text string) {
-	f := file{name: name, extension: extensionOf(name), text: text}
+func (s *Source) add(known Known) {
+	f := file{name: known.Name, extension: extensionOf(known.Name), text: known.Text}
 	if slices.Contains(pageExtensions, f.extension) {
-		f.front, f.body = splitFrontMatter(text)
+		f.front, f.body = splitFrontMatter(known.Text, known.FrontMatter)
 	}
 	s.files = append(s.files, f)
 }

@@ -30,7 +30,7 @@ func ParsePage(path string, file *source.File) *Page {
 
 // Texts are the body and whatever stands above or inside the front matter. No word of the file goes unchecked.
 func (p *Page) Texts(bodyRole workspace.Role) []workspace.Text {
-	texts := []workspace.Text{{Text: p.File.Slice(p.Layout.Body, len(p.File.Text)), Path: p.Path, Role: bodyRole}}
+	texts := []workspace.Text{{Text: p.File.Slice(p.Layout.Body, len(p.File.Text)), Path: p.Path, Role: bodyRole, FrontMatter: p.Keys}}
 	if p.Layout.Found && strings.TrimSpace(p.File.Text[:p.Layout.Open]) != "" {
 		texts = append(texts, workspace.Text{Text: p.File.Slice(0, p.Layout.Open), Path: p.Path, Role: workspace.Note})
 	}
