@@ -131,7 +131,7 @@ func (a *acceptances) idleWaivers(now time.Time, inRoots func(path string) bool)
 func (s *Sweeper) acceptedElsewhere(fresh *reports.Baseline) (kept []reports.BaselineEntry) {
 	old, err := s.readAcceptances(Request{})
 	if err != nil {
-		return nil // writing it anew is how a broken baseline is mended
+		return nil // writing it anew is how a broken baseline is fixed
 	}
 	for _, entry := range fresh.Findings {
 		delete(old.baseline, entry.Fingerprint)

@@ -10,7 +10,7 @@ import (
 )
 
 // Introduced returns the warnings and errors that writing content to path would bring upon that file's jobs. It writes nothing.
-// Unlike Gate it leaves out what they have already, so that one job of a store can be mended while another is still broken.
+// Unlike Gate it leaves out what they have already, so that one job of a store can be fixed while another is still broken.
 func (s *Sweeper) Introduced(ctx context.Context, request Request, path string, content []byte) ([]reports.Finding, error) {
 	path = s.throughRoot(path)
 	known := map[string]bool{}

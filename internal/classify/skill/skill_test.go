@@ -74,7 +74,7 @@ func checkProfile(t *testing.T, profile *Profile, schema *jsonschema.Schema, wan
 
 func TestOverride(t *testing.T) {
 	source := &Source{}
-	source.add("crew.py", "Crew()")
+	source.add(Known{Name: "crew.py", Text: "Crew()"})
 	for _, runtime := range Runtimes() {
 		c := Analyse(source, runtime).Classification()
 		if c.Runtime != runtime || *c.RuntimeOverride != runtime || len(c.RuntimeScores) != 0 || c.Hybrid {

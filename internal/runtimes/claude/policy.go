@@ -62,7 +62,7 @@ func (s *setup) policy() *policy {
 
 func (s *setup) approver(mode string) string {
 	if mode == "auto" {
-		return "in auto mode a classifier judges what no rule settles"
+		return "in auto mode a classifier judges what no rule decides"
 	}
 	hooksAreOff := s.any(func(l *layer) bool { return l.DisableAllHooks }) != nil
 	if l := s.any((*layer).hasShellHook); l != nil && !hooksAreOff {

@@ -57,7 +57,7 @@ func (l *Run) noteLogs(s commandline.Script, commands ...*shell.Command) {
 
 // readLogs counts the failed runs at the end of the logs that the last run wrote.
 func (l *Run) readLogs() {
-	// A run that went well may leave the log of errors alone, and an edit may have mended the cause.
+	// A run that went well may leave the log of errors alone, and an edit may have fixed the cause.
 	const oneRun = time.Minute
 	newest, written := l.item.Modified, map[string]time.Time{}
 	for _, path := range slices.Concat(l.logs, l.followed) {

@@ -61,7 +61,7 @@ func (r *Reading) MarkdownJob(format, id string) (Item, *Page) {
 	keys := p.Keys
 	if p.Fault != nil {
 		item.Problems.Add(p.FaultFinding(rule.FileUnreadable)).
-			Help = "Mend the front matter; a value with a colon, or one that starts with * or @, needs quotes. Until then the scheduler may skip this job."
+			Help = "Fix the front matter; a value with a colon, or one that starts with * or @, needs quotes. Until then the scheduler may skip this job."
 	}
 	item.ID = cmp.Or(keys.Get("id").String(), id)
 	item.Name = keys.Get("title", "name").String()

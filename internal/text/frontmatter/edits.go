@@ -27,7 +27,7 @@ func QuoteDescription(file *source.File) ([]source.Edit, error) {
 	edits := []source.Edit{{Start: start, End: start + len(spelt), New: `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(spelt) + `"`}}
 	_, mended, fault := Parse(source.FromString(source.Apply(file.Text, edits)))
 	if fault != nil || strings.Join(strings.Fields(mended.Get("description").String()), " ") != strings.Join(strings.Fields(spelt), " ") {
-		return nil, errors.New("quoting the description would not mend the front matter")
+		return nil, errors.New("quoting the description would not fix the front matter")
 	}
 	return edits, nil
 }

@@ -9,7 +9,7 @@ var (
 		When:  "error or warning",
 		Title: "A job store has a broken record or an unknown form",
 		Why:   "One bad record can stop every job in the store, with no error shown.",
-		Help:  "Mend it with the runtime's own tools. sweepd never edits a runtime's store.",
+		Help:  "Fix it with the runtime's own tools. sweepd never edits a runtime's store.",
 	})
 	StoreStale = define(Rule{
 		ID: "store/stale", Severity: reports.Error, Health: reports.WontStart,
@@ -27,7 +27,7 @@ var (
 		ID: "file/unreadable", Severity: reports.Error, Health: reports.Unknown,
 		Title: "A file could not be read",
 		Why:   "What was not read was not checked, so the sweep is incomplete.",
-		Help:  "Mend the file or its permissions, or add it to exclude.",
+		Help:  "Fix the file or its permissions, or add it to exclude.",
 	})
 	FileTooLarge = define(Rule{
 		ID: "file/too-large", Severity: reports.Error, Health: reports.Unknown,

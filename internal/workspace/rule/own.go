@@ -32,7 +32,7 @@ var (
 		ID: "state/damaged", Severity: reports.Warning, Health: reports.Attention,
 		Title: "One of sweepd's own files is damaged",
 		Why:   "Sweeps go on. Without its memory sweepd holds back the repairs that depend on it; without a journal one repair cannot be undone.",
-		Help:  "The file is kept in damaged/ in the state directory. Mend it and move it back, or delete it to accept the loss.",
+		Help:  "The file is kept in damaged/ in the state directory. Fix it and move it back, or delete it to accept the loss.",
 	})
 	WaiverExpired = define(Rule{
 		ID: "waiver/expired", Severity: reports.Warning, Health: reports.Attention,

@@ -15,13 +15,13 @@ var (
 		ID: "queue/failed", Severity: reports.Error, Health: reports.Failing,
 		Title: "A queue item failed",
 		Why:   "Nothing retries it, and the work is not done.",
-		Help:  "Mend the cause, then requeue the item or move it to the finished ones.",
+		Help:  "Fix the cause, then requeue the item or move it to the finished ones.",
 	})
 	QueueInvalid = define(Rule{
 		ID: "queue/invalid", Severity: reports.Error, Health: reports.WontStart,
 		Title: "A queue item cannot be parsed",
 		Why:   "A worker will skip it or crash on it.",
-		Help:  "Mend the file at the place shown.",
+		Help:  "Fix the file at the place shown.",
 	})
 	QueueDuplicate = define(Rule{
 		ID: "queue/duplicate", Severity: reports.Warning, Health: reports.Attention,
@@ -34,7 +34,7 @@ var (
 		When:  "error from three in a row; warning for two, or a failed delivery; info for one",
 		Title: "Runs are failing",
 		Why:   "A job can fail for weeks while its schedule looks healthy.",
-		Help:  "Read the last error and mend its cause.",
+		Help:  "Read the last error and fix its cause.",
 	})
 	RunStuck = define(Rule{
 		ID: "run/stuck", Severity: reports.Error, Health: reports.Stuck,
