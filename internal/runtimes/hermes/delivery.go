@@ -43,7 +43,7 @@ func (p *profile) lacksToken(platform string) bool {
 }
 
 // checkDelivery works out where a job's result goes, and foresees that it can go nowhere.
-func (p *profile) checkDelivery(r *reader.Reading, item reader.Item, record *tree.Node) {
+func (p *profile) checkDelivery(item reader.Item, record *tree.Node) {
 	deliver := record.Get("deliver")
 	var shown, faults []string
 	for _, target := range deliver.Strings() {

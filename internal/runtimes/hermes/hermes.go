@@ -91,7 +91,7 @@ func (p *profile) readJob(r *reader.Reading, record *tree.Node, ledger ledger) {
 			p.readScript(r, item, script)
 		}
 	}
-	p.checkDelivery(r, item, record)
+	p.checkDelivery(item, record)
 }
 
 // readAgent reads what only a job with an agent has.

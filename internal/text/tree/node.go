@@ -60,8 +60,8 @@ func (n *Node) Get(names ...string) *Node {
 	}
 	for _, name := range names {
 		found := n
-		for key, more := "", true; more && found != nil; found = found.Child(key) {
-			key, name, more = strings.Cut(name, ".")
+		for key := range strings.SplitSeq(name, ".") {
+			found = found.Child(key)
 		}
 		if found != nil && found.Kind != Null {
 			return found
