@@ -12,8 +12,6 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/repair"
 	"github.com/sweepd/sweepd/internal/runtimes"
-	"github.com/sweepd/sweepd/internal/runtimes/crond"
-	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/source"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
@@ -197,56 +195,6 @@ func (s *Sweeper) isChecked(path string, content []byte) bool {
 	}
 	unit := runtimes.Read(tracker, d.entryFor(path))
 	return len(unit.Items)+len(unit.Texts)+len(unit.Problems) > 0 || path == s.cfg.Directive.File
-}
-
-// onlyWorkspaceJobs reports whether the request is a gate for markdown jobs, which needs little of the workspace.
-func (r *Request) onlyWorkspaceJobs(d *discovery) bool {
-	for path := range r.candidates {
-		if !crond.IsJob(d.entryFor(path)) {
-			return false
-		}
-	}
-	return r.candidates != nil
-}
-
-// scope is the entries to read up front. Whatever a job reaches is read when it is reached.
-func (r *Request) scope(d *discovery) []reader.Entry {
-	entries := d.entries
-	for path := range r.candidates {
-		if reader.IsSkillFileName(filepath.Base(path)) {
-			d.skillFiles[filepath.Dir(path)] = path
-		}
-		if !slices.ContainsFunc(entries, func(e reader.Entry) bool { return e.Path == path }) && path != d.cfg.Directive.File {
-			entry := d.entryFor(path)
-			// Like a file that is named as a root, a lone job is read although it lies beside the live store.
-			if _, isLone := r.lone[path]; isLone {
-				entry.IsRoot = true
-			}
-			entries = append(entries, entry)
-			slices.SortStableFunc(entries, func(a, b reader.Entry) int { return strings.Compare(a.Path, b.Path) })
-		}
-	}
-	if r.onlyWorkspaceJobs(d) {
-		r.focused = true
-		return slices.DeleteFunc(slices.Clone(entries), func(e reader.Entry) bool { return !crond.IsJob(e) })
-	}
-	return entries
-}
-
-func (r *Request) enableFresh(ws *workspace.Workspace) {
-	for _, item := range ws.Items {
-		// A candidate's unit is never cached, so its item may be changed.
-		if r.fresh[item.Place.Path] {
-			item.Enabled = true
-		}
-	}
-}
-
-func (r *Request) launchers(ws *workspace.Workspace) []*workspace.Item {
-	return slices.DeleteFunc(slices.Clone(ws.Items), func(item *workspace.Item) bool {
-		_, isCandidate := r.candidates[item.Place.Path]
-		return !item.Launches() || r.focused && !isCandidate
-	})
 }
 
 func shown(shownAs map[string]string, path string) string {

@@ -36,6 +36,9 @@ type library struct {
 	skillsFound map[string]skillFiles
 	namesRead   bool
 	exists      map[string]bool
+	// putOff are the skills' pages that a gate has not read up front, and firstNames the first of them for each file.
+	putOff     []reader.Entry
+	firstNames map[files.ID]reader.Entry
 	// unreviewed is why the model first failed to read a prompt.
 	unreviewed error
 }
@@ -150,6 +153,9 @@ func (l *library) Open(path string) ([]workspace.Document, bool) {
 	// The directive is checked once, as the directive.
 	if !readable || path == l.cfg.Directive.File || l.isExcludedPath(entry) {
 		return nil, true
+	}
+	if !isScript {
+		l.openFirstName(path)
 	}
 	l.viaLink[path] = true
 	if reader.IsSkillFileName(filepath.Base(path)) && runtimes.IsSkill(entry) {

@@ -133,7 +133,7 @@ func (s *Sweeper) Run(ctx context.Context, request Request) (*Result, error) {
 	walked := map[string]bool{}
 	lib := newLibrary(discover(s.cfg, func(dir string) { walked[dir] = true; request.Watch(dir) }), &s.cache)
 	s.readDirective(lib, memory)
-	if err := lib.addAll(ctx, request.scope(lib.discovery), request.Progress); err != nil {
+	if err := lib.addAll(ctx, request.scope(lib), request.Progress); err != nil {
 		return nil, err
 	}
 	ws := lib.ws

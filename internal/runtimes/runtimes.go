@@ -79,12 +79,12 @@ func MayHoldItems(e reader.Entry) bool {
 }
 
 // IsSkill reports whether the file is a skill's main file, and not a job of that name.
-func IsSkill(e reader.Entry) bool {
-	if !e.IsSkillFile() {
-		return false
-	}
+func IsSkill(e reader.Entry) bool { return e.IsSkillFile() && IsSkillPage(e) }
+
+// IsSkillPage reports whether the file is a skill's main file or one of its other pages, and so holds no job.
+func IsSkillPage(e reader.Entry) bool {
 	first := slices.IndexFunc(formats, func(format reader.Format) bool { return format.Fits(e) })
-	return formats[first].What == skill.Runtime.Formats[0].What
+	return first >= 0 && formats[first].OfSkill
 }
 
 // Read reads an entry. Whatever is wrong with the file is in the unit's problems.

@@ -41,6 +41,8 @@ type Loader struct {
 type Format struct {
 	// What names it for a user who was told that nothing was found.
 	What string
+	// OfSkill marks the pages of a skill.
+	OfSkill bool
 	// Fits goes by place alone. Read may still find that the content is something else.
 	Fits func(Entry) bool
 	Read func(*Reading) (recognised bool)

@@ -17,8 +17,8 @@ import (
 
 // Runtime is the Agent Skills layout, which all runtimes share.
 var Runtime = reader.Runtime{Formats: []reader.Format{
-	{What: "SKILL.md", Fits: reader.Entry.IsSkillFile, Read: readSkill},
-	{Fits: isInSkill, Read: readSkillDocument},
+	{What: "SKILL.md", Fits: reader.Entry.IsSkillFile, Read: readSkill, OfSkill: true},
+	{Fits: isInSkill, Read: readSkillDocument, OfSkill: true},
 }}
 
 // IsRetired reports whether the file is in a skill that has been put away, or in a copy of a whole folder of skills.
