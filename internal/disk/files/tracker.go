@@ -105,16 +105,6 @@ func (t *Tracker) Exists(path string) bool {
 	return err == nil
 }
 
-// List returns a folder's entries in order of name, or none.
-func (t *Tracker) List(dir string) []fs.DirEntry {
-	if info, err := t.Stat(dir); err != nil || !info.IsDir() {
-		return nil
-	}
-	t.seen[len(t.seen)-1].listed = true
-	entries, _ := os.ReadDir(dir)
-	return entries
-}
-
 // Read decodes a whole regular file of at most limit bytes.
 func (t *Tracker) Read(path string, limit int64) (*source.File, error) {
 	raw, size, err := t.bytes(path, func(size int64) (int64, int64) {
