@@ -21,8 +21,9 @@ var (
 
 // holdsOnlyCronLines is strict, since prose that was taken for a crontab would go unread.
 func holdsOnlyCronLines(name, content string) (hasJob bool) {
-	for line := range strings.Lines(content) {
-		switch line = strings.TrimSpace(line); {
+	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		// A line that was pasted from a web page may have blanks that cron does not know.
+		switch line = strings.Join(strings.Fields(line), " "); {
 		case line == "", line[0] == '#':
 		case jobLine().MatchString(line):
 			hasJob = true

@@ -4,6 +4,7 @@ package cron
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -207,6 +208,9 @@ func (c *crontab) readTimes(item reader.Item, spelt string) {
 	parsed, err := schedule.Cron(spelt, schedule.Debian)
 	if err == nil && strings.HasPrefix(spelt, "@") && spelt != strings.ToLower(spelt) {
 		err = fmt.Errorf("%q must be in lower case", spelt)
+	}
+	if err != nil && strings.Contains(spelt, "\u00a0") {
+		err = errors.New("it has a no-break space, which cron does not take for a blank")
 	}
 	if item.SetSchedule(nil, parsed, err); err != nil {
 		finding := &item.Problems[len(item.Problems)-1]
