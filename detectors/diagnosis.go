@@ -22,13 +22,17 @@ type cause struct {
 var causes = []cause{
 	{reports.ScriptFailed, `^script (exited|not found|failed|path|execution)|command not found|traceback \(|exit(ed with)? (code|status) \d|has no script`,
 		"Run the script by hand, as the scheduler's user and with its PATH, and fix what it prints."},
-	{reports.DeliveryFailed, `deliver|channel is required|requires target|(message|send) failed|chat not found|(unknown|unsupported) (platform|channel)|no-route|no active \w+ web|bot was`,
+	{reports.DeliveryFailed, `deliver|channel is required|requires target|(message|send) failed|chat not found|` +
+		`(unknown|unsupported) (platform|channel)|no-route|no active \w+ web|bot was`,
 		"Give the job a channel that is connected and a recipient on it. The work itself may well be done."},
-	{reports.ModelFailed, `model.{0,80}(not (allowed|found|supported|available)|does not exist|retired|deprecated|rejected)|(unknown|invalid|unsupported) model|model_not_found|drift_skip|model switch`,
+	{reports.ModelFailed, `model.{0,80}(not (allowed|found|supported|available)|does not exist|retired|deprecated|rejected)|` +
+		`(unknown|invalid|unsupported) model|model_not_found|drift_skip|model switch`,
 		"Give the job a model that exists and that its settings allow. A job can keep the one that it was made with."},
-	{reports.QuotaSpent, `\b(402|429)\b|quota|rate.?limit|usage limit|(hit|reached) (your|the) .{0,20}limit|credit|billing|insufficient.(funds|balance)|overloaded|cooldown`,
+	{reports.QuotaSpent, `\b(402|429)\b|quota|rate.?limit|usage limit|(hit|reached) (your|the) .{0,20}limit|` +
+		`credit|billing|insufficient.(funds|balance)|overloaded|cooldown`,
 		"Check the provider's plan and balance. Run the job less often or on a smaller model if it keeps reaching the limit."},
-	{reports.LoginFailed, `\b40[13]\b|auth(entication|orization|\b)|unauthori[sz]ed|api.?key|(token|session|login).{0,30}(expired|invalid|revoked|refresh)|invalid_grant|log ?in\b|logged in|credential`,
+	{reports.LoginFailed, `\b40[13]\b|auth(entication|orization|\b)|unauthori[sz]ed|api.?key|` +
+		`(token|session|login).{0,30}(expired|invalid|revoked|refresh)|invalid_grant|log ?in\b|logged in|credential`,
 		"Log in again or renew the key, as the user that the scheduler runs as."},
 	{reports.TimedOut, `timed? ?out|deadline exceeded|etimedout`,
 		"See where the run spends its time. If the work needs longer, raise the job's time limit or split the job."},

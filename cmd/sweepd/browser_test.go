@@ -43,7 +43,10 @@ func (f folder) openInBrowser(t *testing.T, page string) *browser {
 	// Chromium's helpers may outlive it for a moment, which t.TempDir would count as a failure.
 	profile, err := os.MkdirTemp("", "sweepd-chromium")
 	f.must(err)
-	args := []string{"--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + profile}
+	args := []string{
+		"--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost", "--user-data-dir=" + profile,
+	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it refuses to sandbox root
 	}

@@ -125,5 +125,5 @@ func TestDocsGateRecipes(t *testing.T) {
 	f.write("cron.d/deep/a b.md", stallingJob)
 	expect(false, "sh ../ci")
 	expect(false, "git add cron.d && echo 'Count.' > 'cron.d/deep/a b.md' && git commit -qm staged")
-	expect(true, "git add cron.d && git commit -qm mended")
+	expect(true, "git add cron.d && git commit -qm fixed")
 }

@@ -28,19 +28,19 @@ func TestPlansAndNewStateAreTheOwnersAlone(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o022))
 	f := newFolder(t, map[string]string{
 		"cron.d/a.md": calmJob, "system/task-directive.md": policy,
-		"../shared/reports/plan-20200101T000000.000Z.json": "{}", "../earlier.json": "",
+		"../team/reports/plan-20200101T000000.000Z.json": "{}", "../earlier.json": "",
 	})
 	f.run("--plan-out", "new.json", f.root)
 	f.expectMode(".sweepd", 0o700)
 	f.expectMode(".sweepd/reports/plan-*", 0o600)
 	f.expectMode("../new.json", 0o600)
 
-	f.run("--plan-out", "earlier.json", "--state-dir", "shared", f.root)
+	f.run("--plan-out", "earlier.json", "--state-dir", "team", f.root)
 	f.expectMode("../earlier.json", 0o600)
-	f.expectMode("../shared/reports/plan-*", 0o600)
-	f.expectMode("../shared", 0o755)
-	f.expectMode("../shared/reports/sweep-*", 0o644)
-	f.expectMode("../shared/reports/latest.json", 0o644)
+	f.expectMode("../team/reports/plan-*", 0o600)
+	f.expectMode("../team", 0o755)
+	f.expectMode("../team/reports/sweep-*", 0o644)
+	f.expectMode("../team/reports/latest.json", 0o644)
 }
 
 func TestDaemonGoesOnWithADamagedMemory(t *testing.T) {

@@ -22,7 +22,8 @@ const (
 
 var roles = sync.OnceValue(func() *lexicon.Lexicon[role] {
 	return lexicon.Compile(
-		lexicon.Means(procedure, `workflow|process|steps|procedure|instructions|pipeline|phases|stages|methodology|protocol|sequence|flow|execution|playbook|loop|cycle,
+		lexicon.Means(procedure, `workflow|process|steps|procedure|instructions|pipeline|phases|stages|methodology|protocol|
+			sequence|flow|execution|playbook|loop|cycle,
 			how it|this works, how to run|proceed, step by step, what to do`),
 		lexicon.Means(catalogue, `capabilities|concepts|principles|patterns|practices|rules|features|types|tips|pitfalls|mistakes|workflows|cases|tasks|options|
 			components|categories|guidelines|resources|references|notes|checklist|operations|standards|conventions, when to`),

@@ -14,7 +14,8 @@ var (
 	jobLine = sync.OnceValue(func() *regexp.Regexp {
 		const number, named = `[\d*][\d*,/-]*\s+`, `(?:[\d*,/?#LW-]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)+\s+`
 		const tooFew = number + number + `\*\s+\*\s+`
-		return regexp.MustCompile(`(?i)^(?:@(?:reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)\s+|` + number + number + `(?:` + named + `){3}|` + tooFew + `)\S`)
+		const word = `@(?:reboot|yearly|annually|monthly|weekly|daily|midnight|hourly)\s+`
+		return regexp.MustCompile(`(?i)^(?:` + word + `|` + number + number + `(?:` + named + `){3}|` + tooFew + `)\S`)
 	})
 	settingLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+\s*=`) })
 )

@@ -31,7 +31,8 @@ func (p *profile) readPlatforms(r *reader.Reading, settings *tree.Node) {
 		if p.env.HasAny(strings.ToUpper(name)+"_HOME_", "") || settings.Get(name+"_home_channel").String() != "" || slices.ContainsFunc(scopes, hasHome) {
 			p.homeChannels[name] = true
 		}
-		p.configured[name] = p.env.HasAny(strings.ToUpper(name)+"_", "") || slices.ContainsFunc(scopes, func(scope *tree.Node) bool { return scope.Child(name) != nil })
+		isInSettings := slices.ContainsFunc(scopes, func(scope *tree.Node) bool { return scope.Child(name) != nil })
+		p.configured[name] = isInSettings || p.env.HasAny(strings.ToUpper(name)+"_", "")
 	}
 }
 

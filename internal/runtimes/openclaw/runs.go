@@ -45,7 +45,8 @@ func (j job) readState(state *tree.Node, path string, updated *tree.Node) {
 		runs.Failures = max(runs.Failures, 1)
 	}
 	runs.Error = workspace.Clip(state.Get("lastError").String(), 300)
-	runs.Reason, runs.Delivered = state.Get("lastErrorReason").Lower(), state.Get("lastDeliveryStatus").Lower() == "delivered" || state.Get("lastDelivered").Bool(false)
+	runs.Reason = state.Get("lastErrorReason").Lower()
+	runs.Delivered = state.Get("lastDeliveryStatus").Lower() == "delivered" || state.Get("lastDelivered").Bool(false)
 	if skips := reader.CountOf(state.Get("consecutiveSkipped")); status == "skipped" && !j.isSkippedOnPurpose(runs.Error) {
 		runs.Failures = max(runs.Failures, skips, 1)
 	}

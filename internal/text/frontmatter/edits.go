@@ -25,8 +25,8 @@ func QuoteDescription(file *source.File) ([]source.Edit, error) {
 		return nil, errors.New("the description is a block, which quotes would change")
 	}
 	edits := []source.Edit{{Start: start, End: start + len(spelt), New: `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(spelt) + `"`}}
-	_, mended, fault := Parse(source.FromString(source.Apply(file.Text, edits)))
-	if fault != nil || strings.Join(strings.Fields(mended.Get("description").String()), " ") != strings.Join(strings.Fields(spelt), " ") {
+	_, fixed, fault := Parse(source.FromString(source.Apply(file.Text, edits)))
+	if fault != nil || strings.Join(strings.Fields(fixed.Get("description").String()), " ") != strings.Join(strings.Fields(spelt), " ") {
 		return nil, errors.New("quoting the description would not fix the front matter")
 	}
 	return edits, nil

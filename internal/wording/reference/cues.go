@@ -137,7 +137,8 @@ func commandOn(p *passage.Passage, code english.Range, i int, programs []string)
 	for _, c := range shell.Parse(strings.TrimPrefix(strings.TrimSpace(p.Text[code.Start:code.End]), "$ ")) {
 		at := slices.IndexFunc(c.Args, names)
 		// A variable in the program's place, such as $PYTHON, is most often an interpreter.
-		takesIt := slices.Contains(programs, strings.TrimRight(c.Program, ".0123456789")) || slices.Contains(programs, c.Program) || strings.HasPrefix(c.Name.Text, "$") && at == 0
+		isInterpreter := slices.Contains(programs, strings.TrimRight(c.Program, ".0123456789")) || slices.Contains(programs, c.Program)
+		takesIt := isInterpreter || strings.HasPrefix(c.Name.Text, "$") && at == 0
 		if names(c.Name) {
 			at = -1
 		} else if at < 0 || !takesIt {
