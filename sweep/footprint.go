@@ -16,6 +16,7 @@ type footprint struct {
 	exists    map[string]bool
 	// paths holds what was read or sought, by its given and its real name, and every folder above that. It is built at first use.
 	paths, listed map[string]bool
+	realDirs      map[string]string
 }
 
 // Matters reports whether a change at path can alter the last sweep's result. It reads at most what lies at that path,
@@ -48,52 +49,53 @@ func (s *Sweeper) Matters(path string, watch func(dir string)) bool {
 }
 
 func (f *footprint) build(c *cache) {
-	f.paths, f.listed = map[string]bool{}, map[string]bool{}
-	realDirs := map[string]string{}
-	add := func(path string) {
-		dir := filepath.Dir(path)
-		if _, known := realDirs[dir]; !known {
-			realDirs[dir], _ = filepath.EvalSymlinks(dir)
-		}
-		f.addWithFolders(path)
-		f.addWithFolders(filepath.Join(cmp.Or(realDirs[dir], dir), filepath.Base(path)))
-	}
+	f.paths, f.listed, f.realDirs = map[string]bool{}, map[string]bool{}, map[string]string{}
 	d := f.discovery
 	for key, u := range c.current {
 		for path, isListed := range u.tracker.Sought() {
 			if isListed {
-				f.listed[path] = true
-				add(filepath.Join(path, "entry"))
-				f.listed[realDirs[path]] = true
-			} else if !u.isEmpty() || path != key.Path {
-				add(path)
+				f.listed[path], f.listed[f.realDir(path)] = true, true
+			}
+			if !u.isEmpty() || path != key.Path {
+				f.add(path)
 			}
 		}
 	}
 	for path := range d.viaLink {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			add(target)
-		}
+		f.add(path)
 	}
-	named := slices.Concat(d.cfg.Roots, d.cfg.Files, d.cfg.RuleFiles, []string{d.cfg.Baseline, d.cfg.Directive.File})
-	for _, path := range named {
-		target, _ := filepath.EvalSymlinks(path)
-		add(path)
-		add(cmp.Or(target, path))
+	for _, path := range slices.Concat(d.cfg.Roots, d.cfg.Files, d.cfg.RuleFiles, []string{d.cfg.Baseline, d.cfg.Directive.File}) {
+		f.add(path)
 	}
 	for path := range f.exists {
-		add(path)
+		f.add(path)
 	}
 	for _, problem := range d.problems {
-		add(problem.Place.Path)
+		f.add(problem.Place.Path)
 	}
 	for _, skipped := range d.skipped {
-		add(skipped.Path)
+		f.add(skipped.Path)
 	}
 }
 
-func (f *footprint) addWithFolders(path string) {
+// add takes in a path, the folders above it, and whatever a link among them points at, there or not.
+func (f *footprint) add(path string) {
 	for ; len(path) > 1 && !f.paths[path]; path = filepath.Dir(path) {
 		f.paths[path] = true
+		dir := f.realDir(filepath.Dir(path))
+		f.add(filepath.Join(dir, filepath.Base(path)))
+		if target, err := os.Readlink(path); err == nil && filepath.IsAbs(target) {
+			f.add(filepath.Clean(target))
+		} else if err == nil {
+			f.add(filepath.Join(dir, target))
+		}
 	}
+}
+
+func (f *footprint) realDir(dir string) string {
+	if f.realDirs[dir] == "" {
+		real, _ := filepath.EvalSymlinks(dir)
+		f.realDirs[dir] = cmp.Or(real, dir)
+	}
+	return f.realDirs[dir]
 }

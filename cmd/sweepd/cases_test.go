@@ -35,34 +35,39 @@ func TestCases(t *testing.T) {
 	for _, name := range names {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			archive, err := txtar.ParseFile(name)
-			f := newFolder(t, nil)
-			f.must(err)
-			for _, file := range archive.Files {
-				content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "<ESC>", "\x1b", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
-				if strings.HasSuffix(file.Name, ".sqlite") || strings.HasSuffix(file.Name, ".db") {
-					f.must(f.database(file.Name, content).Close())
-				} else {
-					f.write(file.Name, content)
-				}
-			}
-			for line := range strings.Lines(string(archive.Comment)) {
-				if words := strings.Fields(line); len(words) == 3 && words[0] == "link" {
-					f.must(os.MkdirAll(filepath.Dir(f.path(words[1])), 0o755))
-					f.must(os.Symlink(words[2], f.path(words[1])))
-				}
-			}
+			f, expectations := layOutCase(t, name)
 			cmd := f.command("--json", "--now", fixedNow, "--state-dir", "state", "--plan-out", "plan.json", f.root)
 			cmd.Env = append(cmd.Env, "HOME="+f.root)
 			output, err := cmd.Output()
 			f.must(err)
 			report := f.checkPublished(string(output), f.read("../plan.json"))
-			checkExpectations(t, string(archive.Comment), report, string(output)+f.read("../plan.json"))
+			checkExpectations(t, expectations, report, string(output)+f.read("../plan.json"))
 			if t.Failed() {
 				t.Log(f.run("--now", fixedNow, f.root))
 			}
 		})
 	}
+}
+
+func layOutCase(t *testing.T, name string) (_ folder, expectations string) {
+	archive, err := txtar.ParseFile(name)
+	f := newFolder(t, nil)
+	f.must(err)
+	for _, file := range archive.Files {
+		content := strings.NewReplacer("<BOM>", "\ufeff", "<CR>", "\r", "<ESC>", "\x1b", "\n<EOF>\n", "", "$ROOT", f.root).Replace(string(file.Data))
+		if strings.HasSuffix(file.Name, ".sqlite") || strings.HasSuffix(file.Name, ".db") {
+			f.must(f.database(file.Name, content).Close())
+		} else {
+			f.write(file.Name, content)
+		}
+	}
+	for line := range strings.Lines(string(archive.Comment)) {
+		if words := strings.Fields(line); len(words) == 3 && words[0] == "link" {
+			f.must(os.MkdirAll(filepath.Dir(f.path(words[1])), 0o755))
+			f.must(os.Symlink(words[2], f.path(words[1])))
+		}
+	}
+	return f, string(archive.Comment)
 }
 
 func checkExpectations(t *testing.T, lines string, report *reports.Report, output string) {
@@ -140,7 +145,8 @@ func (f folder) checkPublished(reportJSON, planJSON string) *reports.Report {
 		f.t.Error("nothing was read")
 	}
 	for _, finding := range report.Findings {
-		if finding.Severity != reports.Info && !slices.ContainsFunc(plan.Actions, func(a reports.Action) bool { return slices.Contains(a.Findings, finding.Fingerprint) }) {
+		covers := func(a reports.Action) bool { return slices.Contains(a.Findings, finding.Fingerprint) }
+		if finding.Severity != reports.Info && !slices.ContainsFunc(plan.Actions, covers) {
 			f.t.Errorf("no action covers %s in %s", finding.Rule, finding.Path)
 		}
 	}
