@@ -1,7 +1,7 @@
 package daemon
 
 import (
-	"cmp"
+	"os"
 	"time"
 
 	"go.uber.org/zap"
@@ -10,16 +10,24 @@ import (
 	"github.com/sweepd/sweepd/sweep"
 )
 
-// latestLag is how long latest.json may go without a change that is no news, such as a healthy queue item moving on.
-const latestLag = 45 * time.Second
-
 // putOff keeps a result for latest.json, so that a run of small changes ends in one write.
 func (d *daemon) putOff(result *sweep.Result, digest string) {
 	if digest == d.lastDigest {
 		d.unstored, d.catchUp = nil, time.Time{}
 	} else {
-		d.unstored, d.catchUp = result, cmp.Or(d.catchUp, time.Now().Add(latestLag))
+		d.unstored, d.catchUp = result, d.nextWrite()
 	}
+}
+
+// nextWrite is when latest.json may take a change that is no news, such as a healthy queue item moving on. The larger it is, the later.
+func (d *daemon) nextWrite() time.Time {
+	const perKilobyte, longest = 10 * time.Millisecond, 45 * time.Second
+	latest, err := os.Stat(reports.LatestPath(d.cfg.StateDir))
+	if err != nil {
+		return time.Now()
+	}
+	rest := min(time.Duration(latest.Size()/1000)*perKilobyte, longest)
+	return earliest(d.catchUp, latest.ModTime().Add(rest), time.Now().Add(rest))
 }
 
 func (d *daemon) storeLatest() {
