@@ -53,6 +53,8 @@ type Config struct {
 	request Request
 	// rootsAreUsers marks roots that the user's own file lists.
 	rootsAreUsers bool
+	// listed are the roots that the settings give, whichever the command line names.
+	listed []string
 	// named are the paths that the user's own settings give. confined maps each other path to the root that it must stay in.
 	named    []string
 	confined map[string]string

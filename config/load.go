@@ -35,7 +35,7 @@ func Load(request Request) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(roots) > 0 {
+	if cfg.listed = cfg.Roots; len(roots) > 0 {
 		cfg.Roots = roots
 	} else if len(cfg.Roots) == 0 {
 		cfg.Roots = []string{absolute(".", "")}

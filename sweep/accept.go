@@ -94,7 +94,9 @@ func covers(waiver config.Waiver, f *workspace.Finding, base string) bool {
 	if waiver.Source != "" && waiver.Source != f.Source {
 		return false
 	}
-	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule.ID)) && byItem && matches(waiver.Fingerprint, f.Fingerprint) &&
+	// The start of a fingerprint is what a sweep prints.
+	byFingerprint := matches(waiver.Fingerprint, f.Fingerprint) || waiver.Fingerprint == (&reports.Finding{Fingerprint: f.Fingerprint}).ShortFingerprint()
+	return (waiver.Rule == "" || matchesRule(waiver.Rule, f.Rule.ID)) && byItem && byFingerprint &&
 		(matches(waiver.Path, workspace.Relative(base, f.Place.Path)) || matches(waiver.Path, f.Place.Path))
 }
 

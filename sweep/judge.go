@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sweepd/sweepd/internal/workspace"
+	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
 )
 
@@ -56,10 +57,12 @@ func (s *Sweeper) judge(findings []workspace.Finding, ws *workspace.Workspace, a
 	for _, f := range findings {
 		weigh(f)
 	}
-	// The gate sees only part of the workspace, so it cannot tell that a waiver is unused.
+	// Whatever sees only part of the workspace cannot tell that a waiver is unused.
 	if request.candidates == nil && len(s.cfg.Waivers) > 0 {
 		for _, f := range accepted.idleWaivers(request.Now, s.inRoots) {
-			weigh(f)
+			if f.Rule != rule.WaiverUnused || !s.cfg.IsPartial() {
+				weigh(f)
+			}
 		}
 		sortFindings(result.open)
 	}

@@ -168,6 +168,16 @@ func TestSecondDaemonIsRefusedButAManualSweepIsNot(t *testing.T) {
 	}
 }
 
+func TestSweepOfFewerRootsLeavesTheDaemonsStatusWhole(t *testing.T) {
+	t.Parallel()
+	other := newFolder(t, map[string]string{"cron.d/order.md": stallingJob})
+	f := newFolder(t, map[string]string{"cron.d/a.md": calmJob})
+	d := f.start(f.command("daemon", f.root, other.root))
+	d.awaitReport("the first report", hasItems(2))
+	d.contains("the manual sweep", d.run(d.root), "Swept 1 job")
+	d.contains("status", d.run("status", d.root), "will-stall")
+}
+
 func TestDaemonRepairsOnceAndRespectsAnUndo(t *testing.T) {
 	d := startOn(t, map[string]string{"system/task-directive.md": policy, "cron.d/a.md": calmJob}, "--repair")
 	if got := d.read("cron.d/a.md"); got != policy+"\n"+calmJob {

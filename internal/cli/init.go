@@ -42,6 +42,9 @@ file in a root may not point outside it. It never overwrites a file.`,
 			if err != nil {
 				return err
 			}
+			if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+				fmt.Fprintln(a.stdout, "making the folder", printable.Line(root))
+			}
 			listed, err := a.listRuntimes(root)
 			if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/text/printable"
 	"github.com/sweepd/sweepd/reports"
@@ -46,7 +47,7 @@ the same --config and --state-dir as when the plan was made.`,
 			view := a.view(sweeper)
 			view.Plan = plan
 			err = a.print(plan, func() error { return reports.WriteOutcomes(a.stdout, view) })
-			return errors.Join(err, failedActions(plan), refreshReport(cmd.Context(), sweeper, plan))
+			return errors.Join(err, failedActions(plan), refreshReport(cmd.Context(), cfg, sweeper, plan))
 		},
 	}
 	cmd.Flags().StringSliceVar(&only, "only", nil, "apply just the action with this `ID`, which may be a review action (repeatable)")
@@ -54,13 +55,13 @@ the same --config and --state-dir as when the plan was made.`,
 }
 
 // refreshReport keeps status from showing what a plan has just repaired.
-func refreshReport(ctx context.Context, sweeper *sweep.Sweeper, plan *reports.Plan) error {
+func refreshReport(ctx context.Context, cfg *config.Config, sweeper *sweep.Sweeper, plan *reports.Plan) error {
 	if !slices.ContainsFunc(plan.Actions, func(action reports.Action) bool { return action.Status == reports.StatusApplied }) {
 		return nil
 	}
 	result, err := sweeper.Run(ctx, sweep.Request{})
 	if err == nil {
-		_, err = sweeper.Store(result, true)
+		_, err = sweeper.Store(result, mayReplaceLatest(cfg))
 	}
 	return err
 }

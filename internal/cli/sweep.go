@@ -13,6 +13,7 @@ import (
 
 	"github.com/sweepd/sweepd/config"
 	"github.com/sweepd/sweepd/internal/cli/exit"
+	"github.com/sweepd/sweepd/internal/daemon"
 	"github.com/sweepd/sweepd/internal/disk/atomicfile"
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/llm"
@@ -62,7 +63,7 @@ Exit codes: 0 it ran (gate: accepted); 1 --fail-on was met (gate: rejected);
 			if len(f.candidates) > 0 {
 				return a.gate(cmd, sweeper, request, f)
 			}
-			return a.sweep(cmd, sweeper, request, f)
+			return a.sweep(cmd, cfg, sweeper, request, f)
 		},
 	}
 	flags := cmd.Flags()
@@ -119,7 +120,7 @@ func reviewer(cfg *config.Config, sweeper *sweep.Sweeper) (sweep.Reviewer, error
 	return llm.Reviewer{Client: model, Rules: sweeper.WordingRules()}, err
 }
 
-func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Request, f sweepFlags) (err error) {
+func (a *app) sweep(cmd *cobra.Command, cfg *config.Config, sweeper *sweep.Sweeper, request sweep.Request, f sweepFlags) (err error) {
 	var result *sweep.Result
 	progress := a.startProgress()
 	request.Progress = progress.update
@@ -136,7 +137,7 @@ func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Re
 		fmt.Fprintln(a.stderr, "sweepd:", printable.Line(result.Unreviewed.Error()))
 	}
 	// What was found, and above all what was changed, is shown even if it cannot be stored.
-	path, storeErr := sweeper.Store(result, a.now.IsZero())
+	path, storeErr := sweeper.Store(result, a.now.IsZero() && mayReplaceLatest(cfg))
 	planErr := writePlan(f.planOut, result.Plan)
 	view := a.view(sweeper)
 	view.Report, view.Plan, view.ReportPath = result.Report, result.Plan, shortPath(path)
@@ -155,6 +156,15 @@ func (a *app) sweep(cmd *cobra.Command, sweeper *sweep.Sweeper, request sweep.Re
 		return exit.With(exit.Failed, nil)
 	}
 	return nil
+}
+
+// mayReplaceLatest is false beside a daemon that sweeps other roots, whose jobs would vanish from status.
+func mayReplaceLatest(cfg *config.Config) bool {
+	if !daemon.IsRunning(cfg.StateDir) {
+		return true
+	}
+	latest, err := reports.Latest(cfg.StateDir)
+	return err != nil || slices.Equal(latest.Roots, cfg.Roots)
 }
 
 // meetsFailOn counts an incomplete report as failing, since what was not read may be worse.

@@ -106,6 +106,10 @@ func (a *app) waive(cmd *cobra.Command, starts, roots []string, waiver config.Wa
 		return err
 	}
 	text += "Recorded in " + printable.Line(shortPath(result.File)) + ".\n"
+	if other := cfg.SettingsOfWhole(); other != "" {
+		text += "A sweep of all your roots, such as the daemon's, reads " + printable.Line(shortPath(other)) +
+			" instead. To waive it there, give no ROOT.\n"
+	}
 	err = a.print(result, func() error { _, err := fmt.Fprint(a.stdout, text); return err })
 	return errors.Join(err, a.sweepAgain(cmd, roots))
 }
@@ -149,13 +153,13 @@ func (a *app) sweepAgain(cmd *cobra.Command, roots []string) error {
 	if !a.now.IsZero() {
 		return nil
 	}
-	_, sweeper, err := a.open(roots)
+	cfg, sweeper, err := a.open(roots)
 	if err != nil {
 		return err
 	}
 	result, err := sweeper.Run(cmd.Context(), sweep.Request{Cause: reports.CauseChange})
 	if err == nil {
-		_, err = sweeper.Store(result, true)
+		_, err = sweeper.Store(result, mayReplaceLatest(cfg))
 	}
 	return err
 }
