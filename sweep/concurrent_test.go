@@ -3,6 +3,7 @@ package sweep_test
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sweepd/sweepd/reports"
@@ -30,10 +31,10 @@ func TestTheLoserOfTwoRepairsReportsWhatRemains(t *testing.T) {
 		"before it plans": func(r *sweep.Request, win func()) { r.Progress = func(int, int) { win() } },
 		// A folder outside the root is watched only once the plan is made.
 		"before it applies": func(r *sweep.Request, win func()) {
-			read := false
-			r.Progress = func(int, int) { read = true }
+			var read atomic.Bool
+			r.Progress = func(int, int) { read.Store(true) }
 			r.Watch = func(string) {
-				if read {
+				if read.Load() {
 					win()
 				}
 			}
