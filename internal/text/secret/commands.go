@@ -47,6 +47,11 @@ func (s *search) passMark(at int) {
 		s.passwordFlag = flag{}
 	case '|', '&':
 		s.passwordFlag = flag{}
+	case '<':
+		const reach = 200
+		if strings.HasPrefix(s.text[at:], "<<<") && readsPassword(s.text[max(at-reach, 0):at]) {
+			s.maskValue(s.valueAt(at+len("<<<"), endsPassword))
+		}
 	}
 }
 
@@ -66,6 +71,12 @@ func (s *search) atCommand(start, end int) {
 		s.afterUserFlag(start + len("-u"))
 	case isShortFlags(word) && strings.HasSuffix(word, "u"):
 		s.afterUserFlag(end)
+	case word == "-b": // curl's cookies
+		if v := s.valueAt(end, endsPassword); strings.Contains(v.text, "=") {
+			s.maskValue(v)
+		}
+	case word == "set" && (s.previous == "config" || s.previous == "configure"):
+		s.afterSet(end)
 	case word == "echo" || word == "printf":
 		s.afterEcho(end)
 	case strings.EqualFold(word, "by") && strings.EqualFold(s.previous, "identified"):
@@ -116,7 +127,20 @@ func (s *search) afterEcho(at int) {
 		v = s.valueAt(v.end(), endsPassword+"|")
 	}
 	reader, isPiped := strings.CutPrefix(strings.TrimLeft(s.ahead(v.end()), `"'\ `), "|")
-	if isPiped && hasAny(reader, "sudo -S", "-stdin", "chpasswd", "--with-token") {
+	if isPiped && readsPassword(reader) {
+		s.maskValue(v)
+	}
+}
+
+func readsPassword(command string) bool {
+	return hasAny(command, "sudo -S", "-stdin", "chpasswd", "--with-token")
+}
+
+// afterSet masks the value in "config set NAME VALUE".
+func (s *search) afterSet(at int) {
+	name := s.valueAt(at, endsPassword)
+	role := roleOf(name.text[strings.LastIndexAny(name.text, ":/")+1:])
+	if v := s.valueAt(name.end(), endsPassword); role >= key && v.text != "" && s.isCredential(v, role, byFlag) {
 		s.maskValue(v)
 	}
 }

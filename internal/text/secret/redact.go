@@ -42,6 +42,7 @@ func suspects(text string) []Span {
 		s.atAddress(at)
 		s.atCommand(start, at)
 		s.atName(start, at)
+		s.atRandomWord(start, at)
 		s.previous = text[start:at]
 	}
 	return s.spans

@@ -20,6 +20,7 @@ var places = []string{
 	"mysql -h db -u ana -p§ shop", "mysqldump \\\n  -u ana \\\n  -p'§' shop", "sshpass -p § ssh -p 22 box", "sshpass -p'§' ssh box",
 	"redis-cli -h box -a § ping", "docker login -u ana -p § registry.example", "sqlcmd -S db -P § -Q go", "unzip -P § stock.zip",
 	"echo '§' | sudo -S true", "echo § | docker login --password-stdin", "openssl rsa -passin pass:§ -in k",
+	"sudo -S apt update <<< §", "till config set accounts.adminPassword § --quiet",
 	"CREATE USER ana IDENTIFIED BY '§';",
 	"wget --password=§ x", "tool --db-password § --verbose", "PGPASSWORD=§ psql", "export DB_PASS='§'", "MYSQL_PWD=§ mysql",
 	`{"password": "§", "user": "ana"}`, `{\"password\": \"§\"}`, "password: §\nuser: ana", "**Password:** §", "The password is §.",
@@ -33,6 +34,8 @@ var keyPlaces = []string{
 	"SECRET_KEY_BASE=§",
 	"API_KEY_2: §", "tool --key § go", "curl -u §: https://pay.example", "https://§@git.example/shop.git", "${SHOP_TOKEN:-§}",
 	"https://api.telegram.org/bot" + "7012345678:§/sendMessage", "https://flows.example/webhook/§", "https://hc-ping.com/§",
+	"aws configure set aws_secret_access_key §", "npm config set //registry.example/:_authToken §",
+	"Use the API key §.", "The password for the till is § now", "Incorrect API key provided: §", "token:\n  §\n",
 	"S" + "G.§", "tv" + "ly-§",
 }
 
@@ -52,6 +55,8 @@ func TestRedactMasksByPosition(t *testing.T) {
 	for _, place := range keyPlaces {
 		check(place, random)
 	}
+	check(`curl -b "§" x`, "sid=marmalade")
+	check("The secret is then §", "k3/"+random+"+x")
 	check("Cookie: §", "sid=marmalade; theme=dark")
 	check(`password = "§"`, `two words \" and more`)
 	check("7012345678:§ is the bot", random+"Jf5Ns_e")
@@ -69,6 +74,7 @@ func TestRedactLeavesOrdinaryText(t *testing.T) {
 		"First pass: read everything.", "The password is kept in the vault.", "Password: required", "Reset the password before noon.",
 		"Authorization: the owner must agree", "https://shop.example:8443/a@b", "git@host.example:shop/stock.git", "max_tokens=4096",
 		"https://docs.example/d/" + random, "docker login --password-stdin x", "echo done | tee log", "Key: Answer briefly",
+		"The token is renewed by stock-report-2026", "Read the key from Keys2026/shop.txt", "git config set user.name Ana", "git checkout -b fix-1",
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("%s became %s", text, got)
