@@ -108,6 +108,9 @@ func (p *Planner) proposeForFile(item *Item, fix workspace.Fix) (proposal, error
 	default:
 		err = p.editDirective(&proposed, file)
 		change.MayBeCopy = item.Job.MayBeCopy
+		if fix == workspace.InsertDirective && item.Job.MayBeNote {
+			proposed.safety, proposed.note = reports.Review, proposed.note+"Only its schedule marks this file as a job, so check that it is one. "
+		}
 	}
 	if err == nil {
 		_, err = file.Splice(change.Edits)

@@ -102,6 +102,8 @@ type Job struct {
 	HasWork bool
 	// MayBeCopy marks a file that a scheduler may keep its own copy of.
 	MayBeCopy bool
+	// MayBeNote marks a page that may only tell of a job, since nothing but a schedule in its front matter makes it one.
+	MayBeNote bool
 	// HasEnabledKey marks a file that "enabled: false" switches off.
 	HasEnabledKey bool
 	// Variant is whatever, beside the prompt, makes two jobs different work: a folder, a script, a recipient.

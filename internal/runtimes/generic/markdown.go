@@ -11,6 +11,7 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/commandline"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/frontmatter"
+	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
@@ -57,6 +58,7 @@ func readScheduledMarkdown(r *reader.Reading) bool {
 	item.ReadScheduleKeys(p.Keys)
 	item.Job.HasEnabledKey = words.Listed("markdown cline claudeclaw", format)
 	item.Job.OnEvent = format == "cline"
+	item.Job.MayBeNote = format == "markdown" && p.Keys.Get("enabled") == nil && isLikeANote(r.Entry, p.Keys)
 	// A blog post may have "schedule: next spring". Outside a known place, only something like a schedule makes a job.
 	spelt := p.Keys.Get("schedule", "cron")
 	if format == "markdown" && item.Job.Schedule == nil && !looksLikeCron(reader.Flatten(spelt)) && spelt.Get("kind") == nil {
@@ -75,6 +77,12 @@ func readScheduledMarkdown(r *reader.Reading) bool {
 		item.RequireGap(s, "pickle-bot")
 	}
 	return true
+}
+
+func isLikeANote(e reader.Entry, keys *tree.Node) bool {
+	folder := strings.ToLower(e.Parent(1))
+	isAmongJobs := slices.ContainsFunc([]string{"cron", "job", "task", "schedul"}, func(stem string) bool { return strings.Contains(folder, stem) })
+	return !isAmongJobs && keys.Get("title", "tags", "aliases", "date", "created", "updated", "author") != nil
 }
 
 func looksLikeCron(text string) bool {
