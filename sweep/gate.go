@@ -52,6 +52,7 @@ func (s *Sweeper) Gate(ctx context.Context, request Request, candidates []Candid
 		return nil, err
 	}
 	verdict := launchaudit.Judge(result.Report, paths)
+	verdict.Unchecked = append(verdict.Unchecked, slices.Compact(request.unsettled)...)
 	if verdict.Accepted && result.Unreviewed != nil {
 		return nil, result.Unreviewed
 	}
@@ -109,6 +110,11 @@ func (s *Sweeper) place(candidate *Candidate, request *Request) (path string, fr
 		return "", false, errors.New(placed.Fault)
 	}
 	path = freePath(placed, request.candidates)
+	if placed.Lacks != "" {
+		request.unsettled = append(request.unsettled, reports.Unchecked{
+			What: reports.Permissions, Reason: "no root holds " + placed.Lacks + ", whose settings decide its steps and its delivery",
+		})
+	}
 	if placed.IsJob {
 		candidate.Content, request.lone[path] = []byte(placed.Before+file.Text+placed.After), strings.Count(placed.Before, "\n")
 	}
@@ -148,7 +154,11 @@ func (r *Request) checkLoneJobs(report *reports.Report, base string, shownAs map
 			}
 		}
 		if !wasRead {
-			return fmt.Errorf("%s: it looks like one job of a runtime, but could not be read as one", shown(shownAs, path))
+			why := "it looks like one job of a runtime, but could not be read as one"
+			if i := slices.IndexFunc(report.Skipped, func(s reports.Skipped) bool { return s.Path == path }); i >= 0 {
+				why = report.Skipped[i].Reason
+			}
+			return fmt.Errorf("%s: %s", shown(shownAs, path), why)
 		}
 		// A job with the id of a stored one is an edit of it, not a second copy.
 		report.Findings = slices.DeleteFunc(report.Findings, func(f reports.Finding) bool {

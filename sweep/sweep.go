@@ -90,6 +90,8 @@ type Request struct {
 	fresh map[string]bool
 	// lone holds the candidates that are one job of a runtime, with the number of lines that were put before each.
 	lone map[string]int
+	// unsettled says which of them had to be judged without their runtime's settings.
+	unsettled []reports.Unchecked
 	// focused is set once it is known that only the candidates' reach matters.
 	focused    bool
 	noBaseline bool

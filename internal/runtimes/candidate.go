@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,8 @@ type Placement struct {
 	// IsJob marks one job of a runtime. Before and After then make a file of it.
 	IsJob         bool
 	Before, After string
+	// Lacks is the name of the runtime's folder, if no root has it.
+	Lacks string
 	// Fault says why it has no place.
 	Fault string
 }
@@ -25,7 +28,12 @@ type Placement struct {
 func PlaceCandidate(base string, roots []string, name, content string) Placement {
 	for _, runtime := range all {
 		if c := runtime.Candidate; c.Fits != nil && c.Fits(name, content) {
-			return Placement{Dir: folderAmong(runtime, base, roots), Place: c.Place, IsJob: true, Before: c.Before, After: c.After}
+			placed := Placement{Dir: folderAmong(runtime, roots), Place: c.Place, IsJob: true, Before: c.Before, After: c.After, Fault: c.Fault}
+			if placed.Dir == "" && len(c.Marks) > 0 {
+				placed.Lacks = runtime.Folder
+			}
+			placed.Dir = cmp.Or(placed.Dir, base)
+			return placed
 		}
 	}
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
@@ -46,7 +54,7 @@ func PlaceCandidate(base string, roots []string, name, content string) Placement
 func hasSchedule(record *tree.Node) bool { return record.Get("schedule", "cron") != nil }
 
 // folderAmong goes by a folder's name before its content, which runtimes have in common.
-func folderAmong(runtime reader.Runtime, base string, roots []string) string {
+func folderAmong(runtime reader.Runtime, roots []string) string {
 	exists := func(dir, name string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return name != "" && err == nil
@@ -66,5 +74,5 @@ func folderAmong(runtime reader.Runtime, base string, roots []string) string {
 			return root
 		}
 	}
-	return base
+	return ""
 }

@@ -20,7 +20,18 @@ import (
 )
 
 // Runtime is GitHub Actions.
-var Runtime = reader.Runtime{Formats: []reader.Format{{What: "scheduled GitHub Actions", Fits: isWorkflow, Read: readWorkflow}}}
+var Runtime = reader.Runtime{
+	Formats:   []reader.Format{{What: "scheduled GitHub Actions", Fits: isWorkflow, Read: readWorkflow}},
+	Candidate: reader.Candidate{Place: ".github/workflows/new-job.yml", Fits: looksLikeWorkflow},
+}
+
+func looksLikeWorkflow(name, content string) bool {
+	if filepath.Ext(name) == ".md" || !strings.Contains("\n"+content, "\njobs:") {
+		return false
+	}
+	root, _ := tree.YAML(reader.TextOf(content))
+	return root.Get("on").Child("schedule") != nil && root.Get("jobs").Is(tree.Map)
+}
 
 func isWorkflow(e reader.Entry) bool {
 	// A lock file is compiled from the markdown beside it, which is the job.

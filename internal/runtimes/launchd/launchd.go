@@ -23,6 +23,12 @@ var Runtime = reader.Runtime{
 		return []string{paths.InHome("", "Library", "LaunchAgents"), "/Library/LaunchAgents", "/Library/LaunchDaemons"}
 	},
 	Formats: []reader.Format{{What: "launchd agents", Fits: isPlist, Read: readPlist}},
+	Candidate: reader.Candidate{
+		Place: "Library/LaunchAgents/new-job.plist",
+		Fits: func(name, content string) bool {
+			return strings.HasPrefix(strings.TrimSpace(content), "<") && (filepath.Ext(name) == ".plist" || strings.Contains(content, "<plist"))
+		},
+	},
 }
 
 const defaultPath = "/usr/bin:/bin:/usr/sbin:/sbin"

@@ -10,4 +10,6 @@ type Candidate struct {
 	Marks []string
 	// Before and After make a file that the runtime would read of the job. Before is whole lines.
 	Before, After string
+	// Fault, if set, says why such a file cannot be judged away from its place.
+	Fault string
 }

@@ -20,7 +20,18 @@ import (
 )
 
 // Runtime is systemd.
-var Runtime = reader.Runtime{Homes: homes, Formats: []reader.Format{{What: "systemd timers", Fits: isTimer, Read: readTimerFile}}}
+var Runtime = reader.Runtime{
+	Homes: homes, Formats: []reader.Format{{What: "systemd timers", Fits: isTimer, Read: readTimerFile}},
+	Candidate: reader.Candidate{
+		Fits:  looksLikeUnit,
+		Fault: "a timer and its service are judged together, in their place; put both in a systemd folder that ROOT holds",
+	},
+}
+
+func looksLikeUnit(name, content string) bool {
+	opensSection := func(section string) bool { return strings.HasPrefix(strings.TrimSpace(content), section) }
+	return filepath.Ext(name) == ".timer" || filepath.Ext(name) == ".service" || opensSection("[Unit]") || opensSection("[Timer]") || opensSection("[Service]")
+}
 
 func homes() []string {
 	dirs := []string{paths.InHome("XDG_CONFIG_HOME", ".config", "systemd", "user")}
