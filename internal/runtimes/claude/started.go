@@ -24,6 +24,7 @@ func started(start reader.Start) {
 	site := permit.SiteOf(start)
 	item, job := site.Item, site.Item.Job
 	checkFlags(site)
+	site.DoubtIfWritten("settings.json settings.local.json .claude.json .claude")
 	if site.IsOpen("--permission-mode --settings --setting-sources --tools " + allowFlags) {
 		site.Unknown = cmp.Or(site.Unknown, "some of its permission flags are only known at run time")
 	}
@@ -66,6 +67,11 @@ func checkFlags(site permit.Site) {
 	}
 	if mode := site.Value("--permission-mode"); mode != "" && !words.Listed(modes, mode) && !strings.Contains(mode, "$") {
 		refuse(fmt.Sprintf("claude has no permission mode %q, and exits", workspace.Clip(mode, 40)), "Correct the mode or remove the flag.")
+	}
+	bypasses := site.Has("--dangerously-skip-permissions") || site.Value("--permission-mode") == bypassMode
+	if bypasses && site.AsRoot && site.Unknown == "" && site.Variable("IS_SANDBOX") == "" {
+		site.Forecast(site.Item, rule.LaunchRefused, site.Place(), "Outside a sandbox claude refuses to skip its permission checks as root, and exits").
+			As(reports.Warning).Help = "Run the job as an ordinary user, and grant it the steps that it needs."
 	}
 	if site.Value("--output-format") == "stream-json" && !site.Has("--verbose") && !site.Open {
 		site.Forecast(site.Item, rule.LaunchRefused, site.Place(),

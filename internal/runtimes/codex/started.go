@@ -21,6 +21,7 @@ func started(start reader.Start) {
 	site := permit.SiteOf(start)
 	item, job := site.Item, site.Item.Job
 	checkFlags(site)
+	site.DoubtIfWritten("config.toml default.rules .codex")
 	if dir := site.Value("-C --cd"); dir != "" {
 		if site.Folder = site.Script.Resolve(dir); site.Folder == "" {
 			site.Unknown = "the folder that it runs in is only known at run time"

@@ -153,7 +153,10 @@ func (c *crontab) readJob(line source.Text) {
 	job := item.Job
 	job.SchedulePlace, job.Commands.Advice = item.Place, "Edit the crontab: a user's with crontab -e, a system file as root."
 	c.readTimes(item, strings.Join(fields, " "))
+	asRoot := filepath.Base(c.Path) == "root"
 	if c.isSystem {
+		account, _ := cutFields(line.Content[start:], 1)
+		asRoot = slices.Contains(account, "root")
 		start += c.readUser(item, line, start)
 	}
 	if start == len(line.Content) {
@@ -168,7 +171,7 @@ func (c *crontab) readJob(line source.Text) {
 	home := cmp.Or(paths.InHome("", "."), c.Dir())
 	job.Skills.Dirs, job.Skills.CommandDirs = reader.SkillHomes(home), reader.CommandHomes(home)
 	run := launch.Begin(c.Reading, item, launch.Launcher{
-		Name: "cron", SearchPath: c.settings["PATH"], Shell: cmp.Or(c.settings["SHELL"], "/bin/sh"),
+		Name: "cron", SearchPath: c.settings["PATH"], Shell: cmp.Or(c.settings["SHELL"], "/bin/sh"), AsRoot: asRoot,
 		PathAdvice: "Write the program's full path, or set PATH= at the top of the crontab, without $ or ~.",
 	})
 	run.Follow(commandline.Parse(c.Path, command, cmp.Or(c.settings["HOME"], home), maps.Clone(c.settings)))

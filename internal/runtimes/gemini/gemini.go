@@ -29,6 +29,7 @@ func started(start reader.Start) {
 	site := permit.SiteOf(start)
 	job := site.Item.Job
 	checkFlags(site)
+	site.DoubtIfWritten("settings.json trustedFolders.json .gemini")
 	if site.IsOpen("--approval-mode --allowed-tools --policy --admin-policy") {
 		site.Unknown = cmp.Or(site.Unknown, "some of its permission flags are only known at run time")
 	}

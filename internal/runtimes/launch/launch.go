@@ -30,8 +30,10 @@ type Run struct {
 	// pathIsKnown is false once a script may have changed PATH.
 	pathIsKnown bool
 	// programs has an entry for each call of an agent.
-	programs       []string
-	followed, logs []string
+	programs                []string
+	followed, logs, written []string
+	// earlierLogs maps the newest of a series of logs to those before it, the latest first.
+	earlierLogs map[string][]string
 	// isUnlimited marks a call that no timeout command ends.
 	isUnlimited, isLocked bool
 }
@@ -46,7 +48,10 @@ type scope struct {
 // Begin starts on a job. Call Finish after its last command.
 func Begin(r *reader.Reading, item reader.Item, launcher Launcher) *Run {
 	pathIsKnown := launcher.SearchPath != ""
-	return &Run{prompts: prompts{Reading: r}, launcher: launcher, item: item, pathIsKnown: pathIsKnown, logs: slices.Clone(launcher.Logs)}
+	return &Run{
+		prompts: prompts{Reading: r}, launcher: launcher, item: item, pathIsKnown: pathIsKnown,
+		logs: slices.Clone(launcher.Logs), earlierLogs: map[string][]string{},
+	}
 }
 
 // Follow gives the job the prompts, model and references of a command, and reports whether the command starts an agent.
@@ -112,6 +117,7 @@ func (l *Run) follow(s commandline.Script, outer scope) {
 			if fault, found := l.checkDash(s, c, within); found {
 				faults.Add(fault)
 			}
+			s.Inherited = l.withSourced(s, c)
 		case c.Program == "" && strings.HasPrefix(s.Text.Content[min(c.Start, len(s.Text.Content)):], "export "):
 			addAssignments(exported, s, c)
 		case c.Program == "exec" && len(c.Args) == 0:
@@ -137,7 +143,7 @@ func (l *Run) follow(s commandline.Script, outer scope) {
 				l.addPassed(s, c)
 			}
 		}
-		if len(l.programs) == before {
+		if l.noteWritten(c); len(l.programs) == before {
 			continue
 		}
 		l.item.Problems, faults = append(l.item.Problems, faults...), nil
@@ -289,7 +295,7 @@ func (l *Run) checkCall(s commandline.Script, call commandline.Call, within scop
 			fmt.Sprintf("Starts %s without its headless flag, and %s gives it no terminal", call.Program, l.launcher.Name)).Help = call.HeadlessAdvice()
 	}
 	if program, _ := l.Runtimes.Program(call.Program); program.Started != nil {
-		program.Started(reader.Start{Reading: l.Reading, Item: item, Script: s, Call: call})
+		program.Started(reader.Start{Reading: l.Reading, Item: item, Script: s, Call: call, Written: l.written, AsRoot: l.launcher.AsRoot})
 	}
 	l.checkProgram(s, call, within, place)
 }

@@ -16,6 +16,8 @@ type Launcher struct {
 	Shell string
 	// ShIsBash marks a system whose /bin/sh knows bash's words, whatever it is here.
 	ShIsBash bool
+	// AsRoot marks a job that is known to run as root.
+	AsRoot bool
 	// Logs are the files to which it sends a run's output.
 	Logs []string
 }

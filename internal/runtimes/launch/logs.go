@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,10 +49,35 @@ func (l *Run) noteLogs(s commandline.Script, commands ...*shell.Command) {
 			targets = c.Operands()
 		}
 		for _, target := range targets {
-			if path := s.Resolve(target.Text); path != "" && !slices.Contains(l.logs, path) {
+			if path := s.Resolve(target.Text); path == "" {
+				l.noteDatedLogs(s, target.Text)
+			} else if !slices.Contains(l.logs, path) {
 				l.logs = append(l.logs, path)
 			}
 		}
+	}
+}
+
+var dateCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\(date [^)]*\)|\x60date [^\x60]*\x60`) })
+
+// noteDatedLogs takes the newest of the logs whose name holds the date, and keeps the few before it.
+func (l *Run) noteDatedLogs(s commandline.Script, spelt string) {
+	const mark, most = "<date>", 5
+	dir, name := filepath.Split(s.Resolve(dateCall().ReplaceAllString(s.SpellOut(spelt), mark)))
+	before, after, isDated := strings.Cut(name, mark)
+	if !isDated {
+		return
+	}
+	var series []string
+	for _, entry := range l.Files.List(filepath.Clean(dir)) {
+		rest, opens := strings.CutPrefix(entry.Name(), before)
+		// Only a date that starts with its year sorts by name.
+		if date, closes := strings.CutSuffix(rest, after); opens && closes && strings.HasPrefix(date, "20") && strings.Trim(date, "0123456789-_:T") == "" {
+			series = append(series, dir+entry.Name())
+		}
+	}
+	if slices.Reverse(series); len(series) > 0 && !slices.Contains(l.logs, series[0]) {
+		l.logs, l.earlierLogs[series[0]] = append(l.logs, series[0]), series[1:min(len(series), most)]
 	}
 }
 
@@ -74,11 +100,11 @@ func (l *Run) readLogs() {
 	}
 }
 
-func (l *Run) readLog(path string) {
+// closingFailures counts the failures that a log ends in, and returns the last.
+func (l *Run) closingFailures(path string) (failures int, last source.Text, isWhole bool) {
 	const tailSize, mostFrames = 32 << 10, 3
 	text, isWhole, _ := l.Files.Tail(path, tailSize)
-	var last source.Text
-	failures, frames := 0, 0
+	frames := 0
 	for _, line := range slices.Backward(slices.Collect(source.FromString(text).Lines())) {
 		content := strings.TrimSpace(line.Content)
 		if agentError().MatchString(content) || l.isFailedStart(content) {
@@ -88,6 +114,18 @@ func (l *Run) readLog(path string) {
 		} else if frames++; frames >= mostFrames || !frame().MatchString(content) || success().MatchString(content) {
 			break
 		}
+	}
+	return failures, last, isWhole
+}
+
+func (l *Run) readLog(path string) {
+	failures, last, isWhole := l.closingFailures(path)
+	for _, earlier := range l.earlierLogs[path] {
+		more, _, _ := l.closingFailures(earlier)
+		if failures == 0 || more == 0 {
+			break
+		}
+		failures += more
 	}
 	runs := &l.item.Job.Runs
 	if failures <= runs.Failures || l.isFailedStart(strings.TrimSpace(last.Content)) && l.isForeseen() {

@@ -44,6 +44,13 @@ func SiteOf(s reader.Start) Site {
 	return site
 }
 
+// DoubtIfWritten makes the settings unknown if the job itself writes one of the named files or folders before the call.
+func (s *Site) DoubtIfWritten(names string) {
+	if slices.ContainsFunc(s.Written, func(name string) bool { return words.Listed(names, name) }) {
+		s.Unknown = cmp.Or(s.Unknown, "an earlier command of the job writes the agent's settings")
+	}
+}
+
 func (s Site) isCarriedOffBy(c *shell.Command) bool {
 	encloses := c.Start <= s.Call.Start && s.Call.Start < c.End
 	return encloses && words.Listed("ssh sudo su doas runuser docker podman kubectl tmux screen script", c.Program)

@@ -78,6 +78,9 @@ type Start struct {
 	Item   Item
 	Script commandline.Script
 	Call   commandline.Call
+	// Written are the names, without their folders, of what the job's earlier commands write.
+	Written []string
+	AsRoot  bool
 }
 
 // Place is where the call is written.

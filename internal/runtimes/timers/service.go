@@ -104,6 +104,7 @@ func (s *service) refuse(place workspace.Place, message, help string) *workspace
 func (s *service) launcher() launch.Launcher {
 	launcher := launch.Launcher{
 		Name: "systemd", SearchPath: s.env["PATH"], ProgramPath: defaultPath, PathVaries: s.isUser && !s.setsPath,
+		AsRoot:     !s.isUser && cmp.Or(s.last("Service.User").String(), "root") == "root" && !s.last("Service.DynamicUser").isSet(),
 		PathAdvice: "Write the program's full path in ExecStart=. For what it starts in turn, set Environment=PATH=, without $ or ~.",
 	}
 	if own := s.expand(s.last("Service.ExecSearchPath")); own != "" {
