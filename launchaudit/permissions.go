@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
@@ -48,37 +49,28 @@ func (w *walk) refusals() (all []refusal) {
 		if text.Orders == nil {
 			continue
 		}
-		for _, order := range text.Orders() {
-			if !text.route.Passes(order.Spot) {
+		for _, ordered := range text.Orders() {
+			if !text.route.Passes(ordered.Spot) {
 				continue
 			}
-			step := workspace.Step{Command: order.Command, AtLoad: order.AtLoad && text.Owner != w.from, Loaded: w.loaded}
+			step := workspace.Step{Kind: ordered.Kind, Command: ordered.Command, AtLoad: ordered.AtLoad && text.Owner != w.from, Loaded: w.loaded}
 			if text.Owner != nil && text.Owner.Skill != nil {
 				step.Skill = text.Owner
 			}
-			ruling := ruleOn(w.job.Policy, order, step)
+			ruling := workspace.RuleOn(w.job.Policy, step)
+			// Only a literal command is firm. For the rest an agent may find another way.
+			ruling.Doubtful = ruling.Doubtful || step.Kind != order.Marked
 			ruling.Because, ruling.Grant = w.showPaths(ruling.Because), w.showPaths(ruling.Grant)
 			switch {
-			case ruling.Outcome == workspace.Uncertain && order.IsWrite:
+			case ruling.Outcome == workspace.Uncertain && (step.Kind == order.Write || step.Kind == order.Read):
 			case ruling.Outcome == workspace.Uncertain:
 				w.leaveUnchecked(reports.Permissions, "whether its commands may run is not known, because "+ruling.Because)
 			case ruling.Outcome == workspace.Denied, ruling.Outcome == workspace.Waits && !w.from.Attended:
-				all = append(all, refusal{order, ruling, text})
+				all = append(all, refusal{ordered, ruling, text})
 			}
 		}
 	}
 	return all
-}
-
-// ruleOn is never firm about a step that is given in plain words.
-func ruleOn(policy workspace.Policy, order workspace.Order, step workspace.Step) (ruling workspace.Ruling) {
-	if !order.IsWrite {
-		ruling = policy.Rule(step)
-	} else if writes, ok := policy.(workspace.WritePolicy); ok {
-		ruling = writes.RuleOnWrite(step)
-	}
-	ruling.Doubtful = ruling.Doubtful || order.IsUnmarked || order.IsWrite
-	return ruling
 }
 
 // showPaths shortens the paths in a sentence as the rest of the report does.
@@ -121,9 +113,7 @@ func (w *walk) reportRefusals(same []refusal) {
 	if first.Optional {
 		what = "The optional step"
 	}
-	if first.IsWrite {
-		what += " of writing"
-	}
+	what += map[order.Kind]string{order.Write: " of writing", order.Read: " of reading", order.Tool: " of using"}[first.Kind]
 	message := fmt.Sprintf("%s %s %s, because %s", what, commands[0], fate, first.Because)
 	if others := commands[1:]; len(others) > 0 {
 		message += "; so will " + strings.Join(others[:min(len(others), mostNamed)], ", ")

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/reports"
 )
@@ -43,13 +44,12 @@ func Trace(ws *Workspace, item *Item, library Library) (chains [][]string, steps
 		if reach(text.route.Via.Paths()); text.Orders == nil {
 			continue
 		}
-		for _, order := range text.Orders() {
-			if ruling, ok := asked.rulings[order.Command]; ok && text.route.Passes(order.Spot) {
+		for _, ordered := range text.Orders() {
+			if ruling, ok := asked.rulings[ordered.Command]; ok && text.route.Passes(ordered.Spot) {
 				ruling.Because, ruling.Grant = w.showPaths(ruling.Because), w.showPaths(ruling.Grant)
-				if delete(asked.rulings, order.Command); order.IsWrite {
-					order.Command = "(write) " + order.Command
-				}
-				steps = append(steps, RuledStep{order, ruling})
+				delete(asked.rulings, ordered.Command)
+				ordered.Command = map[order.Kind]string{order.Write: "(write) ", order.Read: "(read) ", order.Tool: "(tool) "}[ordered.Kind] + ordered.Command
+				steps = append(steps, RuledStep{ordered, ruling})
 			}
 		}
 	}
@@ -71,12 +71,14 @@ func (r *recorder) Rule(step workspace.Step) workspace.Ruling {
 	return r.note(step, r.policy.Rule(step))
 }
 
-// RuleOnWrite implements workspace.WritePolicy.
-func (r *recorder) RuleOnWrite(step workspace.Step) workspace.Ruling {
-	if writes, ok := r.policy.(workspace.WritePolicy); ok {
-		return r.note(step, writes.RuleOnWrite(step))
+// RuleOnTool implements workspace.ToolPolicy. It notes the use of a file only where something is to be said of it.
+func (r *recorder) RuleOnTool(step workspace.Step) workspace.Ruling {
+	ruling := workspace.RuleOn(r.policy, step)
+	isOfAFile := step.Kind != order.Tool
+	if isOfAFile && ruling.Outcome == workspace.Uncertain || step.Kind == order.Read && ruling.Outcome == workspace.Allowed {
+		return ruling
 	}
-	return workspace.Ruling{}
+	return r.note(step, ruling)
 }
 
 // note counts a step that is refused anywhere as refused.

@@ -30,15 +30,14 @@ func (c *cache) ordersAt(start workspace.Place) (orders []workspace.Order) {
 }
 
 func (s *scanner) orders(text workspace.Text, isPrompt bool) (orders []workspace.Order) {
-	if !isPrompt && !strings.Contains(text.Content, "`") && !strings.Contains(text.Content, "~~~") {
+	if !isPrompt && !strings.ContainsAny(text.Content, "`~/") {
 		return nil
 	}
 	s.orderReader.IsPrompt = isPrompt
 	for _, found := range order.In(s.orderReader.Markdown(markdown.Parse(text.Content), passage.Suppress)) {
 		orders = append(orders, workspace.Order{
 			Command: strings.Clone(found.Command), Place: workspace.PlaceIn(text.Path, text.Text, found.Start, found.End),
-			Spot: found.Spot, Optional: found.Optional, AtLoad: found.AtLoad,
-			IsUnmarked: found.Kind == order.Unmarked, IsWrite: found.Kind == order.Write,
+			Spot: found.Spot, Optional: found.Optional, AtLoad: found.AtLoad, Kind: found.Kind,
 		})
 	}
 	return orders

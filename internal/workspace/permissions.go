@@ -1,16 +1,34 @@
 package workspace
 
-import "github.com/sweepd/sweepd/internal/wording/passage"
+import (
+	"github.com/sweepd/sweepd/internal/wording/order"
+	"github.com/sweepd/sweepd/internal/wording/passage"
+)
 
 // Policy is what a job's runtime allows under its effective settings. Sweeps share it, so it never changes.
 type Policy interface {
 	Rule(Step) Ruling
 }
 
-// WritePolicy is a Policy that also decides which files the agent may write.
-type WritePolicy interface {
-	// RuleOnWrite takes the file's name as the step's Command.
-	RuleOnWrite(Step) Ruling
+// ToolPolicy is a Policy that also decides on the steps that are no shell commands.
+type ToolPolicy interface {
+	RuleOnTool(Step) Ruling
+}
+
+// RuleOn asks a policy about a step of any kind.
+func RuleOn(policy Policy, step Step) Ruling {
+	if step.Kind.IsShell() {
+		return policy.Rule(step)
+	}
+	if tools, ok := policy.(ToolPolicy); ok {
+		return tools.RuleOnTool(step)
+	}
+	return UnknownTool(step)
+}
+
+// UnknownTool is the ruling on a tool whose standing sweepd does not know.
+func UnknownTool(step Step) Ruling {
+	return Ruling{Outcome: Uncertain, Because: "sweepd cannot tell whether its agent has " + Clip(step.Command, 80)}
 }
 
 // Order is a literal command that a text tells its reader to run.
@@ -22,12 +40,12 @@ type Order struct {
 	Optional bool
 	// AtLoad marks a "!" command.
 	AtLoad bool
-	// IsUnmarked is for a command in running text, whose end is a guess. With IsWrite, Command is a file that the agent is to write.
-	IsUnmarked, IsWrite bool
+	Kind   order.Kind
 }
 
-// Step is a shell command on a job's path.
+// Step is a shell command, or the use of a file or tool, on a job's path.
 type Step struct {
+	Kind order.Kind
 	// Command is as it is written, and may be a pipeline or a list.
 	Command string
 	// Skill is the skill that orders it, if one does.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sweepd/sweepd/internal/disk/paths"
 	"github.com/sweepd/sweepd/internal/runtimes/permit"
-	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/workspace"
 )
 
@@ -115,20 +114,15 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 	if p.mode == bypassMode {
 		return workspace.Ruling{}
 	}
-	allow := p.allow
-	for _, use := range step.Loaded {
-		if !p.managedOnly {
-			allow = slices.Concat(allow, parsePermissions(splitRules(frontMatterOf(use)["allowed-tools"]), use.Path, p.dir))
-		}
-	}
+	allow, approver := p.withSkills(step)
 	ruling := p.judge(line, allow)
 	switch {
 	case ruling.Outcome == workspace.Allowed && p.session == desktop:
 		return permit.Uncertain("Desktop tasks are reported to ask for approval even where a rule matches")
 	case ruling.Outcome != workspace.Denied:
 		return ruling
-	case p.approver != "":
-		return permit.Uncertain(p.approver)
+	case approver != "":
+		return permit.Uncertain(approver)
 	}
 	ruling = p.blameLostRules(ruling, line, allow)
 	ruling.Doubtful = p.doubtful
@@ -139,17 +133,21 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 	return p.asked(ruling)
 }
 
-// RuleOnWrite implements workspace.WritePolicy. A rule for a path covers the Write tool as it does a redirection.
-func (p *policy) RuleOnWrite(step workspace.Step) workspace.Ruling {
-	// Any of these tools can write, if it is granted whole.
-	if slices.ContainsFunc(p.allow, func(rule permission) bool { return rule.pattern == "" && words.Listed("Write Edit Bash", rule.tool) }) {
-		return workspace.Ruling{}
+// withSkills adds the grants and the hooks that a step's skills bring.
+func (p *policy) withSkills(step workspace.Step) (allow permissions, approver string) {
+	allow, approver = p.allow, p.approver
+	for _, use := range step.Loaded {
+		keys := frontMatterOf(use)
+		if !p.managedOnly {
+			allow = slices.Concat(allow, parsePermissions(splitRules(keys["allowed-tools"]), use.Path, p.dir))
+		}
+		for key := range keys {
+			if key = strings.ToLower(key); strings.HasPrefix(key, "hooks.pretooluse") || strings.HasPrefix(key, "hooks.permissionrequest") {
+				approver = "a hook in " + use.Path + " may approve them"
+			}
+		}
 	}
-	isOfShell := func(rule permission) bool { return rule.tool == "Bash" }
-	ofFiles := *p
-	ofFiles.noShell, ofFiles.ask, ofFiles.deny = "", slices.DeleteFunc(slices.Clone(p.ask), isOfShell), slices.DeleteFunc(slices.Clone(p.deny), isOfShell)
-	step.Command = "echo > " + step.Command
-	return ofFiles.Rule(step)
+	return allow, approver
 }
 
 // blameLostRules names the file whose rules were meant to allow a line.

@@ -9,6 +9,7 @@ import (
 	"github.com/sweepd/sweepd/internal/runtimes/permit"
 	"github.com/sweepd/sweepd/internal/runtimes/reader"
 	"github.com/sweepd/sweepd/internal/text/words"
+	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 	"github.com/sweepd/sweepd/reports"
@@ -169,8 +170,11 @@ func usesNetwork(part permit.Part) bool {
 	}
 }
 
-// RuleOnWrite implements workspace.WritePolicy.
-func (p *policy) RuleOnWrite(step workspace.Step) workspace.Ruling {
+// RuleOnTool implements workspace.ToolPolicy.
+func (p *policy) RuleOnTool(step workspace.Step) workspace.Ruling {
+	if step.Kind != order.Write {
+		return workspace.UnknownTool(step)
+	}
 	step.Command = "echo > " + step.Command
 	return p.Rule(step)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/runtimes/permit"
 	"github.com/sweepd/sweepd/internal/text/words"
+	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
 )
@@ -95,11 +96,14 @@ type policy struct {
 	// unknown says why rules may be missing, and noShell why there is no shell tool.
 	unknown, noShell string
 	doubtful         bool
+	// editsFreely marks the mode that approves writing and fetching.
+	editsFreely bool
 }
 
 func (s *setup) policy() *policy {
 	p := &policy{doubtful: !s.homeSeen && !s.Item.Job.Disposable}
 	mode := cmp.Or(strings.Replace(s.Value("--approval-mode"), "auto_edit", "autoEdit", 1), "default")
+	p.editsFreely = mode == "autoEdit"
 	if s.Has("-y --yolo") || mode == "yolo" {
 		mode = "yolo"
 		p.rules = append(p.rules, policyRule{Tools: oneOrMore{"*"}, Decision: "allow", Priority: yoloPriority, AllowRedirection: true, AllowSubstitution: true})
@@ -238,4 +242,22 @@ func (p *policy) rulePart(line permit.Line, part permit.Part) workspace.Ruling {
 			fmt.Sprintf("A policy rule for %q with allowCommandSubstitution would allow it.", prefix))
 	}
 	return workspace.Ruling{}
+}
+
+// RuleOnTool implements workspace.ToolPolicy.
+func (p *policy) RuleOnTool(step workspace.Step) workspace.Ruling {
+	means := []string{step.Command}
+	if step.Kind == order.Write {
+		means = []string{"write_file", "replace", "WriteFileTool", "EditTool", shellTool}
+	} else if step.Command != "web_fetch" {
+		return workspace.UnknownTool(step)
+	}
+	allows := func(r policyRule) bool { return r.Decision == "allow" && slices.ContainsFunc(means, r.isAbout) }
+	switch {
+	case p.editsFreely || slices.ContainsFunc(p.rules, allows):
+		return workspace.Ruling{}
+	case p.unknown != "":
+		return permit.Uncertain(p.unknown)
+	}
+	return permit.Denied("a headless Gemini uses "+means[0]+" only if tools.allowed or a policy allows it", means[0]+" in tools.allowed would allow it.")
 }

@@ -64,7 +64,7 @@ func readPermissions(item reader.Item, keys *tree.Node) {
 // Rule implements workspace.Policy.
 func (p policy) Rule(step workspace.Step) workspace.Ruling {
 	for _, c := range shell.Parse(step.Command) {
-		if ruling := cmp.Or(p.ruleOnProgram(c), p.ruleOnHosts(c)); ruling.Outcome == workspace.Denied && p.unsure != "" {
+		if ruling := cmp.Or(p.ruleOnProgram(c), p.ruleOnHosts(c), ruleOnGitHub(c)); ruling.Outcome == workspace.Denied && p.unsure != "" {
 			return workspace.Ruling{Outcome: workspace.Uncertain, Because: p.unsure}
 		} else if ruling.Outcome != workspace.Allowed {
 			return ruling
@@ -130,4 +130,16 @@ func (p policy) ruleOnHosts(c *shell.Command) workspace.Ruling {
 		}
 	}
 	return workspace.Ruling{}
+}
+
+// ruleOnGitHub knows that the agent's token only reads.
+func ruleOnGitHub(c *shell.Command) workspace.Ruling {
+	if c.Program != "gh" || len(c.Args) < 2 || !words.Listed("pr issue release", c.Args[0].Text) ||
+		!words.Listed("create comment edit close merge", c.Args[1].Text) {
+		return workspace.Ruling{}
+	}
+	return workspace.Ruling{
+		Outcome: workspace.Denied, Doubtful: true, Because: "a workflow's agent can only read GitHub, and writes through safe-outputs",
+		Grant: "If the job should make that change, declare its safe output and run gh aw compile.",
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/sweepd/sweepd/internal/text/tree"
 	"github.com/sweepd/sweepd/internal/text/words"
 	"github.com/sweepd/sweepd/internal/wording/english"
+	"github.com/sweepd/sweepd/internal/wording/order"
 	"github.com/sweepd/sweepd/internal/wording/shell"
 	"github.com/sweepd/sweepd/internal/workspace"
 	"github.com/sweepd/sweepd/internal/workspace/rule"
@@ -65,6 +66,20 @@ func (t toolsets) lacks(name string) string {
 	return ""
 }
 
+// toolsetsOf lists the toolsets that bring a tool, its own first.
+var toolsetsOf = map[string][]string{
+	"web_search": {"web", "search", "browser", "safe"}, "web_extract": {"web", "safe"}, "execute_code": {"code_execution"},
+}
+
+// lacksTool is lacks for a tool, which may come with any of several toolsets.
+func (t toolsets) lacksTool(tool string) string {
+	sets := toolsetsOf[tool]
+	if sets == nil || slices.ContainsFunc(sets[1:], func(set string) bool { return slices.Contains(t.enabled, set) }) {
+		return ""
+	}
+	return t.lacks(sets[0])
+}
+
 // policyOf returns the approvals as they hold for one job, and reports a setting that switches them off.
 func (p *profile) policyOf(item reader.Item, record *tree.Node) approvals {
 	a := p.approvals
@@ -117,6 +132,23 @@ func (a approvals) Rule(step workspace.Step) workspace.Ruling {
 	return ruling
 }
 
+// RuleOnTool implements workspace.ToolPolicy.
+func (a approvals) RuleOnTool(step workspace.Step) workspace.Ruling {
+	switch setting := a.toolsets.lacksTool(step.Command); {
+	case step.Kind != order.Tool || toolsetsOf[step.Command] == nil:
+		return workspace.UnknownTool(step)
+	case setting != "":
+		const grant = "If the job should have that tool, that is the setting to change."
+		return workspace.Ruling{Outcome: workspace.Denied, Because: setting + " leaves out the toolset " + toolsetsOf[step.Command][0], Grant: grant}
+	case step.Command == "execute_code" && a.bypass == nil && !a.isContained:
+		return workspace.Ruling{
+			Outcome: workspace.Denied, Grant: "Run this step attended.",
+			Because: "approvals.cron_mode in " + a.shown + " is deny, its default, which blocks that tool",
+		}
+	}
+	return workspace.Ruling{}
+}
+
 // isDangerous knows the everyday forms for which Hermes wants approval. It has more.
 func isDangerous(c *shell.Command) bool {
 	has := func(list string) bool {
@@ -141,6 +173,11 @@ func isDangerous(c *shell.Command) bool {
 		return has("rm")
 	case program == "chmod":
 		return has("777 666")
+	case words.Listed("sqlite psql mysql", program):
+		return slices.ContainsFunc(c.Args, func(w shell.Word) bool {
+			statement := strings.ToUpper(w.Text)
+			return strings.Contains(statement, "DROP TABLE") || strings.Contains(statement, "DROP DATABASE")
+		})
 	case words.Listed("systemctl docker", program):
 		return has("stop restart")
 	}

@@ -166,6 +166,11 @@ func (f skillFinder) unmet(use workspace.SkillUse) string {
 			return fmt.Sprintf("it requires the toolset %s, which %s leaves out", workspace.Clip(toolset, 60), setting)
 		}
 	}
+	for _, tool := range keys["metadata.hermes.requires_tools"] {
+		if setting := f.toolsets.lacksTool(tool); setting != "" && !use.Reference.Preloaded {
+			return fmt.Sprintf("it requires the tool %s, which %s leaves out", tool, setting)
+		}
+	}
 	variables := slices.Concat(keys["required_environment_variables"], keys["required_environment_variables.name"])
 	// The flat keys do not say which entry is the optional one.
 	if hasOptional := slices.Contains(keys["required_environment_variables.optional"], "true"); !hasOptional {

@@ -20,9 +20,8 @@ import (
 
 // tools are the settings that decide whether an agent may run a command.
 type tools struct {
-	// withheld is the setting that takes the exec tool away, and profile one that would unless alsoAllow brings it back.
-	withheld, profile origin
-	exec              execRules
+	filters toolFilters
+	exec    execRules
 	// unsure says why the files cannot decide.
 	unsure string
 }
@@ -40,27 +39,8 @@ var (
 	modes = map[string][2]int{"full": {0, 0}, "allowlist": {1, 0}, "ask": {1, 1}, "auto": {1, 1}, "deny": {2, 0}}
 )
 
-func namesExec(list []string) bool {
-	return slices.ContainsFunc(list, func(entry string) bool {
-		entry = strings.ToLower(entry)
-		return words.Listed("group:runtime bash", entry) || english.Glob(entry, "exec")
-	})
-}
-
 func (t tools) with(c config, scope *tree.Node, name string) tools {
-	if profile, from := c.at(scope, name, "tools.profile"); profile != nil {
-		if t.profile = (origin{}); words.Listed("minimal messaging", profile.Lower()) {
-			t.profile = from
-		}
-	}
-	allowed, allowedFrom := c.at(scope, name, "tools.allow")
-	if denied, from := c.at(scope, name, "tools.deny"); namesExec(denied.Strings()) {
-		t.withheld = from
-	} else if namesExec(scope.Get("tools.alsoAllow").Strings()) {
-		t.profile = origin{}
-	} else if len(allowed.Strings()) > 0 && !namesExec(allowed.Strings()) {
-		t.withheld = allowedFrom
-	}
+	t.filters = append(slices.Clip(t.filters), readToolFilter(c, scope, name))
 	if level, from := c.at(scope, name, "tools.exec.security"); level != nil {
 		t.exec.security, t.exec.securityFrom = max(slices.Index(securities, level.Lower()), 0), from
 	}
@@ -144,8 +124,8 @@ func (j job) setPolicy() {
 	if host := p.approvals; host.ask > p.exec.ask {
 		p.exec.ask, p.exec.askFrom = host.ask, host.askFrom
 	}
-	if own := j.record.Get("payload.toolsAllow", "toolsAllow"); own.Is(tree.List) && !namesExec(own.Strings()) {
-		p.withheld = origin{name: "the job's toolsAllow"}
+	if own := j.record.Get("payload.toolsAllow", "toolsAllow"); own.Is(tree.List) {
+		p.filters = append(slices.Clip(p.filters), toolFilter{allow: own.Strings(), allowFrom: origin{name: "the job's toolsAllow"}})
 	}
 	if s.granted[j.ID] {
 		p.unsure = "the job has saved grants, which sweepd cannot match to commands"
@@ -160,7 +140,7 @@ func (j job) setPolicy() {
 // Rule implements workspace.Policy.
 func (p policy) Rule(step workspace.Step) workspace.Ruling {
 	const decide = "If the job should run commands at all, that is the setting to change."
-	if from := cmp.Or(p.withheld, p.profile); from.isSet() {
+	if from := p.filters.withhold("exec"); from.isSet() {
 		return workspace.Ruling{Outcome: workspace.Denied, Because: from.name + " leaves it without the exec tool", Grant: decide}
 	}
 	var missed string

@@ -11,6 +11,9 @@ type Unknown string
 // Rule implements workspace.Policy.
 func (why Unknown) Rule(workspace.Step) workspace.Ruling { return Uncertain(string(why)) }
 
+// RuleOnTool implements workspace.ToolPolicy.
+func (why Unknown) RuleOnTool(step workspace.Step) workspace.Ruling { return why.Rule(step) }
+
 // Uncertain is the ruling on what the files cannot decide.
 func Uncertain(because string) workspace.Ruling {
 	return workspace.Ruling{Outcome: workspace.Uncertain, Because: because}

@@ -26,12 +26,18 @@ type Found struct {
 // Kind says how a text gives a step.
 type Kind uint8
 
-// An Unmarked command stands in running text, so that its end is a guess. For a Write, Command is the name of a file.
+// An Unmarked command stands in running text, so that its end is a guess.
+// For a Write or a Read, Command is the name of a file, and for a Tool that of one of the agent's own tools.
 const (
 	Marked Kind = iota
 	Unmarked
 	Write
+	Read
+	Tool
 )
+
+// IsShell reports whether the step is a shell command.
+func (k Kind) IsShell() bool { return k <= Unmarked }
 
 const (
 	runVerbs = "run rerun execute exec running executing"
@@ -54,8 +60,9 @@ func In(passages passage.Walk) (found []Found) {
 			lastFence = code.Start
 			found = append(found, inFence(p, code, language)...)
 		case !p.IsCode():
-			if found = append(found, inSentence(p)...); p.IsInPrompt() {
-				found = append(found, inPrompt(p)...)
+			if found = append(found, slices.Concat(inSentence(p), readsIn(p))...); p.IsInPrompt() {
+				// A skill's word on tools is advice, which the agent fits to those that it has.
+				found = append(found, slices.Concat(inPrompt(p), toolsIn(p))...)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func inPlainWords(p *passage.Passage, i int) (Found, bool) {
 func writtenAt(p *passage.Passage, i int) (Found, bool) {
 	const verbs = "write save append update edit create overwrite"
 	name := p.Spelling(i)
-	if !p.Has(i, english.Symbol) || p.Has(i, english.URL) || !words.Listed(".md .txt .json .jsonl .csv .html .log .yaml .yml", path.Ext(name)) {
+	if !p.Has(i, english.Symbol) || p.Has(i, english.URL) || !isDocument(name) {
 		return Found{}, false
 	}
 	verb, _ := p.ClauseAt(i)
@@ -53,5 +53,9 @@ func writtenAt(p *passage.Passage, i int) (Found, bool) {
 	}
 	isTarget := verb == i-1 || verb < i && says(p, i-1, i, "to into as")
 	isOrder := isTarget && p.Mood(verb) == english.Order && p.Judge(english.Order, false) == ""
-	return Found{Command: name, Range: p.Tokens[i].Range, Kind: Write}, isOrder && isLiteral(name) && !strings.ContainsAny(name, "$*'")
+	return Found{Command: name, Range: p.Tokens[i].Range, Kind: Write}, isOrder
+}
+
+func isDocument(name string) bool {
+	return words.Listed(".md .txt .json .jsonl .csv .html .log .yaml .yml", path.Ext(name)) && isLiteral(name) && !strings.ContainsAny(name, "$*'")
 }
