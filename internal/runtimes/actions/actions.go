@@ -25,12 +25,11 @@ var Runtime = reader.Runtime{
 	Candidate: reader.Candidate{Place: ".github/workflows/new-job.yml", Fits: looksLikeWorkflow},
 }
 
+// looksLikeWorkflow goes by keys and not by a parse, so that a draft that is broken is not taken for prose.
 func looksLikeWorkflow(name, content string) bool {
-	if filepath.Ext(name) == ".md" || !strings.Contains("\n"+content, "\njobs:") {
-		return false
-	}
-	root, _ := tree.YAML(reader.TextOf(content))
-	return root.Get("on").Child("schedule") != nil && root.Get("jobs").Is(tree.Map)
+	found := strings.Fields(strings.ReplaceAll(content, "{", " "))
+	lacks := func(key string) bool { return !slices.Contains(found, key) }
+	return filepath.Ext(name) != ".md" && !slices.ContainsFunc([]string{"schedule:", "cron:", "jobs:", "steps:"}, lacks)
 }
 
 func isWorkflow(e reader.Entry) bool {
