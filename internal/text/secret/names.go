@@ -151,7 +151,7 @@ func (s *search) isRunningText(name string, end int) bool {
 var states = []string{
 	"true", "false", "yes", "no", "none", "null", "nil", "on", "off", "str", "string", "the", "a", "an", "in", "not", "see", "ask", "use",
 	"from", "your", "same", "set", "empty", "wrong", "missing", "optional", "required", "correct", "incorrect", "valid", "invalid", "unknown",
-	"stored", "needed", "expired", "changed", "rotated", "provided", "saved", "unchanged", "weak", "strong", "is", "to", "and", "or",
+	"stored", "needed", "expired", "changed", "rotated", "provided", "saved", "unchanged", "weak", "strong", "is", "to", "and", "or", "value",
 }
 
 func (s *search) isCredential(v value, role role, how link) bool {

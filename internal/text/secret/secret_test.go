@@ -75,6 +75,7 @@ func TestRedactLeavesOrdinaryText(t *testing.T) {
 		"Authorization: the owner must agree", "https://shop.example:8443/a@b", "git@host.example:shop/stock.git", "max_tokens=4096",
 		"https://docs.example/d/" + random, "docker login --password-stdin x", "echo done | tee log", "Key: Answer briefly",
 		"The token is renewed by stock-report-2026", "Read the key from Keys2026/shop.txt", "git config set user.name Ana", "git checkout -b fix-1",
+		"till config set section.key value",
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("%s became %s", text, got)
