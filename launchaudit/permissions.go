@@ -62,7 +62,7 @@ func (w *walk) refusals() (all []refusal) {
 			ruling.Doubtful = ruling.Doubtful || step.Kind != order.Marked
 			ruling.Because, ruling.Grant = w.showPaths(ruling.Because), w.showPaths(ruling.Grant)
 			switch {
-			case ruling.Outcome == workspace.Uncertain && (step.Kind == order.Write || step.Kind == order.Read):
+			case ruling.Outcome == workspace.Uncertain && step.Kind.IsOfAFile():
 			case ruling.Outcome == workspace.Uncertain:
 				w.leaveUnchecked(reports.Permissions, "whether its commands may run is not known, because "+ruling.Because)
 			case ruling.Outcome == workspace.Denied, ruling.Outcome == workspace.Waits && !w.from.Attended:

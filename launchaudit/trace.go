@@ -74,8 +74,7 @@ func (r *recorder) Rule(step workspace.Step) workspace.Ruling {
 // RuleOnTool implements workspace.ToolPolicy. It notes the use of a file only where something is to be said of it.
 func (r *recorder) RuleOnTool(step workspace.Step) workspace.Ruling {
 	ruling := workspace.RuleOn(r.policy, step)
-	isOfAFile := step.Kind != order.Tool
-	if isOfAFile && ruling.Outcome == workspace.Uncertain || step.Kind == order.Read && ruling.Outcome == workspace.Allowed {
+	if step.Kind.IsOfAFile() && ruling.Outcome == workspace.Uncertain || step.Kind == order.Read && ruling.Outcome == workspace.Allowed {
 		return ruling
 	}
 	return r.note(step, ruling)

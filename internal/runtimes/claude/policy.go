@@ -105,7 +105,7 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 		return permit.Uncertain("one of them is not valid shell")
 	}
 	if found := p.restriction(p.deny, line); found != nil {
-		return permit.Denied(fmt.Sprintf("of the deny rule %s in %s", found, found.source), "A deny rule beats every grant, so it would have to be narrowed.")
+		return deniedBy(found)
 	}
 	if found := p.restriction(p.ask, line); found != nil {
 		ruling := permit.Denied(fmt.Sprintf("of the ask rule %s in %s", found, found.source), "An ask rule beats every grant; run this job attended.")
@@ -131,6 +131,10 @@ func (p *policy) Rule(step workspace.Step) workspace.Ruling {
 		return ruling
 	}
 	return p.asked(ruling)
+}
+
+func deniedBy(found *permission) workspace.Ruling {
+	return permit.Denied(fmt.Sprintf("of the deny rule %s in %s", found, found.source), "A deny rule beats every grant, so it would have to be narrowed.")
 }
 
 // withSkills adds the grants and the hooks that a step's skills bring.

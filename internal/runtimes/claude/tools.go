@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,46 +15,58 @@ import (
 
 // RuleOnTool implements workspace.ToolPolicy.
 func (p *policy) RuleOnTool(step workspace.Step) workspace.Ruling {
-	allow, approver := p.withSkills(step)
-	// Any of several tools can do the work, if it is granted whole.
-	hasWhole := func(tools string) bool {
-		return slices.ContainsFunc(allow, func(rule permission) bool { return rule.pattern == "" && words.Listed(tools, rule.tool) })
-	}
-	switch {
-	case step.Kind == order.Write && hasWhole("Write Edit Bash"), step.Kind == order.Read && hasWhole("Read Bash"):
-		return workspace.Ruling{}
-	case step.Kind == order.Write:
+	switch step.Kind {
+	case order.Write:
 		return p.ruleOnWrite(step)
-	case step.Kind == order.Read:
-		path := paths.Expand(step.Command, p.dir)
-		if step.Skill != nil {
-			path = paths.Expand(step.Command, step.Skill.Skill.Dir)
-		}
-		if p.dir == "" || permit.IsInside(path, p.folders) || allow.forPath("Read", path, p.dir) != nil {
-			return workspace.Ruling{}
-		}
-		return p.needsApproval(approver, permit.Denied("it lies outside the job's working folders, and no Read rule covers it",
-			"A Read rule for that folder in "+p.grantIn+" would allow it."))
+	case order.Read:
+		return p.ruleOnRead(step)
+	default:
+		return p.ruleOnNamedTool(step)
 	}
-	tool := step.Command
-	if !words.Listed("WebSearch WebFetch", tool) && !strings.HasPrefix(tool, "mcp__") {
-		return workspace.UnknownTool(step)
-	}
-	if found := p.deny.forTool(tool); found != nil && found.pattern == "" {
-		return permit.Denied(fmt.Sprintf("of the deny rule %s in %s", found, found.source), "A deny rule beats every grant, so it would have to be narrowed.")
-	} else if allow.forTool(tool) != nil {
-		return workspace.Ruling{}
-	}
-	return p.needsApproval(approver, permit.Denied("no allow rule names the tool", fmt.Sprintf("%s in %s would allow it.", tool, p.grantIn)))
 }
 
 // ruleOnWrite goes by the rules for paths, which cover the Write tool as they do a redirection.
 func (p *policy) ruleOnWrite(step workspace.Step) workspace.Ruling {
+	// Any of these tools can write, if it is granted whole.
+	if allow, _ := p.withSkills(step); cmp.Or(allow.whole("Write"), allow.whole("Edit"), allow.whole("Bash")) != nil {
+		return workspace.Ruling{}
+	}
 	isOfShell := func(rule permission) bool { return rule.tool == "Bash" }
 	ofFiles := *p
 	ofFiles.noShell, ofFiles.ask, ofFiles.deny = "", slices.DeleteFunc(slices.Clone(p.ask), isOfShell), slices.DeleteFunc(slices.Clone(p.deny), isOfShell)
 	step.Command = "echo > " + step.Command
 	return ofFiles.Rule(step)
+}
+
+func (p *policy) ruleOnRead(step workspace.Step) workspace.Ruling {
+	path := paths.Expand(step.Command, p.dir)
+	if step.Skill != nil {
+		path = paths.Expand(step.Command, step.Skill.Skill.Dir)
+	}
+	if p.dir == "" || permit.IsInside(path, p.folders) {
+		return workspace.Ruling{}
+	}
+	allow, approver := p.withSkills(step)
+	if cmp.Or(allow.whole("Read"), allow.whole("Bash"), allow.forPath("Read", path, p.dir)) != nil {
+		return workspace.Ruling{}
+	}
+	return p.needsApproval(approver, permit.Denied("it lies outside the job's working folders, and no Read rule covers it",
+		"A Read rule for that folder in "+p.grantIn+" would allow it."))
+}
+
+func (p *policy) ruleOnNamedTool(step workspace.Step) workspace.Ruling {
+	tool := step.Command
+	if !words.Listed("WebSearch WebFetch", tool) && !strings.HasPrefix(tool, "mcp__") {
+		return workspace.UnknownTool(step)
+	}
+	if found := p.deny.forTool(tool); found != nil && found.pattern == "" {
+		return deniedBy(found)
+	}
+	allow, approver := p.withSkills(step)
+	if allow.forTool(tool) != nil {
+		return workspace.Ruling{}
+	}
+	return p.needsApproval(approver, permit.Denied("no allow rule names the tool", fmt.Sprintf("%s in %s would allow it.", tool, p.grantIn)))
 }
 
 func (p *policy) needsApproval(approver string, denial workspace.Ruling) workspace.Ruling {

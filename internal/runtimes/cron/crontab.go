@@ -155,9 +155,9 @@ func (c *crontab) readJob(line source.Text) {
 	c.readTimes(item, strings.Join(fields, " "))
 	asRoot := filepath.Base(c.Path) == "root"
 	if c.isSystem {
-		account, _ := cutFields(line.Content[start:], 1)
-		asRoot = slices.Contains(account, "root")
-		start += c.readUser(item, line, start)
+		size := c.readUser(item, line, start)
+		asRoot = strings.TrimSpace(line.Content[start:start+size]) == "root"
+		start += size
 	}
 	if start == len(line.Content) {
 		item.Report(rule.ScheduleInvalid, item.Place, "The line has no command").WholeStore = true

@@ -143,7 +143,7 @@ func (l *Run) follow(s commandline.Script, outer scope) {
 				l.addPassed(s, c)
 			}
 		}
-		if l.noteWritten(c); len(l.programs) == before {
+		if l.noteWritten(c, operands); len(l.programs) == before {
 			continue
 		}
 		l.item.Problems, faults = append(l.item.Problems, faults...), nil

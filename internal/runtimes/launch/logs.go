@@ -120,9 +120,12 @@ func (l *Run) closingFailures(path string) (failures int, last source.Text, isWh
 
 func (l *Run) readLog(path string) {
 	failures, last, isWhole := l.closingFailures(path)
+	if failures == 0 {
+		return
+	}
 	for _, earlier := range l.earlierLogs[path] {
 		more, _, _ := l.closingFailures(earlier)
-		if failures == 0 || more == 0 {
+		if more == 0 {
 			break
 		}
 		failures += more

@@ -3,6 +3,7 @@ package launch
 import (
 	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/sweepd/sweepd/internal/disk/files"
 	"github.com/sweepd/sweepd/internal/disk/paths"
@@ -40,11 +41,11 @@ func (l *Run) withSourced(s commandline.Script, source *shell.Command) map[strin
 }
 
 // noteWritten keeps the names of the files that a command writes, since they may be an agent's settings.
-func (l *Run) noteWritten(c *shell.Command) {
+func (l *Run) noteWritten(c *shell.Command, operands []shell.Word) {
 	const most = 200
 	targets := c.Writes
-	if operands := c.Operands(); len(operands) > 0 && words.Listed("cp mv ln install rsync tee", c.Program) {
-		targets = append(operands[len(operands)-1:], targets...)
+	if len(operands) > 0 && words.Listed("cp mv ln install rsync tee", c.Program) {
+		targets = slices.Concat(operands[len(operands)-1:], targets)
 	}
 	for _, target := range targets[:min(len(targets), most-len(l.written))] {
 		l.written = append(l.written, filepath.Base(target.Text))

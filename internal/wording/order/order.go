@@ -39,6 +39,9 @@ const (
 // IsShell reports whether the step is a shell command.
 func (k Kind) IsShell() bool { return k <= Unmarked }
 
+// IsOfAFile reports whether the step writes or reads a file.
+func (k Kind) IsOfAFile() bool { return k == Write || k == Read }
+
 const (
 	runVerbs = "run rerun execute exec running executing"
 	// leadWords introduce a command as the means of an order: "check the disk with `df -h`".
